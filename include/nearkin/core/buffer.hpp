@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <utility>
+#include <vector>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace nearkin::detail {
+
+/// Allocates on cache lines, asks for huge pages for large arrays, and leaves numbers unset.
+/// Zeroing and faulting in small pages would otherwise be a third of a search on sparse data.
+template <class T>
+struct BufferAllocator {
+  using value_type = T;
+
+  static constexpr std::size_t cache_line = 64;
+  static constexpr std::size_t huge_page = std::size_t{2} << 20U;
+
+  BufferAllocator() = default;
+  template <class Other>
+  explicit BufferAllocator(const BufferAllocator<Other>& /*other*/) {}
+
+  [[nodiscard]] T* allocate(std::size_t count) {
+    void* memory = ::operator new(count * sizeof(T), alignment(count));
+#ifdef MADV_HUGEPAGE
+    if (is_large(count)) madvise(memory, count * sizeof(T), MADV_HUGEPAGE);
+#endif
+    return static_cast<T*>(memory);
+  }
+
+  void deallocate(T* memory, std::size_t count) { ::operator delete(memory, alignment(count)); }
+
+  template <class Object>
+  void construct(Object* place) {
+    ::new (static_cast<void*>(place)) Object;
+  }
+
+  bool operator==(const BufferAllocator&) const = default;
+
+ private:
+  static bool is_large(std::size_t count) { return count * sizeof(T) >= huge_page; }
+  static std::align_val_t alignment(std::size_t count) {
+    return std::align_val_t{is_large(count) ? huge_page : cache_line};
+  }
+};
+
+/// A vector whose `Buffer(n)` and `resize(n)` do not zero; `Buffer(n, 0)` does.
+template <class T>
+using Buffer = std::vector<T, BufferAllocator<T>>;
+
+}  // namespace nearkin::detail

@@ -1,0 +1,181 @@
+#pragma once
+
+#include <Eigen/SparseCore>
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+#include "nearkin/core/error.hpp"
+#include "nearkin/core/index.hpp"
+#include "nearkin/core/numbers.hpp"
+#include "nearkin/data/sparse_rows.hpp"
+
+namespace nearkin {
+
+/// What a stored value means.
+enum class Feedback : std::uint8_t {
+  ratings,  ///< A place on a scale, where low is dislike.
+  events,   ///< The positive weight of a click or a purchase.
+};
+
+/// The ends of a rating scale.
+struct Scale {
+  float low = 0;
+  float high = 0;
+
+  bool operator==(const Scale&) const = default;
+};
+
+/// The largest size of a rating. Sums of its cubes still fit a float.
+inline constexpr double max_rating = 1e9;
+
+namespace detail {
+
+[[nodiscard]] inline bool is_valid_rating(double value) {
+  return is_finite(value) && std::abs(value) <= max_rating;
+}
+
+[[noreturn]] inline void refuse_rating(double value, std::string_view place) {
+  throw DataError{concat("the value at ", place, " is ", value,
+                         "; expected a finite number between -", max_rating, " and ", max_rating)};
+}
+
+}  // namespace detail
+
+/// A users × items matrix, held by user and by item. Missing means not stored: a stored 0 is a
+/// rating. It is immutable, and copies share one set of arrays, 16 bytes a rating.
+class Ratings {
+ public:
+  /// Copies any sparse Eigen matrix, map or expression, in either storage order. Values are held as
+  /// `float`. Throws `DataError` for one that is not finite or is beyond `max_rating`.
+  template <class Derived>
+  explicit Ratings(const Eigen::SparseMatrixBase<Derived>& matrix,
+                   Feedback feedback = Feedback::ratings)
+      : Ratings{copy_outer_vectors(matrix.derived()), outer_axis<Derived>, feedback} {}
+
+  /// Takes rows that are users, or items, as `axis` says. Checks every offset, index and value.
+  Ratings(SparseRows rows, Axis axis, Feedback feedback = Feedback::ratings)
+      : data_{build(std::move(rows), axis, feedback)} {}
+
+  [[nodiscard]] Index users() const { return by_user().rows(); }
+  [[nodiscard]] Index items() const { return by_item().rows(); }
+  /// The number of stored ratings.
+  [[nodiscard]] std::size_t size() const { return by_user().entries(); }
+
+  [[nodiscard]] const SparseRows& by_user() const { return data_->by_user; }
+  [[nodiscard]] const SparseRows& by_item() const { return data_->by_item; }
+  [[nodiscard]] const SparseRows& by(Axis axis) const {
+    return axis == Axis::users ? by_user() : by_item();
+  }
+
+  [[nodiscard]] Feedback feedback() const { return data_->feedback; }
+  /// The mean of all ratings; 0 when there are none.
+  [[nodiscard]] double mean() const { return data_->mean; }
+  /// The lowest and the highest rating; 0 and 0 when there are none.
+  [[nodiscard]] Scale range() const { return data_->range; }
+
+ private:
+  struct Data {
+    SparseRows by_user;
+    SparseRows by_item;
+    Feedback feedback = Feedback::ratings;
+    double mean = 0;
+    Scale range;
+  };
+
+  template <class Matrix>
+  static constexpr Axis outer_axis =
+      (Eigen::internal::evaluator<Matrix>::Flags & Eigen::RowMajorBit) != 0 ? Axis::users
+                                                                            : Axis::items;
+
+  static std::string place(Axis axis, std::int64_t outer, std::int64_t inner) {
+    if (axis == Axis::items) std::swap(outer, inner);
+    return detail::concat("user ", outer, ", item ", inner);
+  }
+
+  template <class Matrix>
+  static SparseRows copy_outer_vectors(const Matrix& matrix) {
+    constexpr Axis axis = outer_axis<Matrix>;
+    detail::require(std::max(matrix.rows(), matrix.cols()) <= max_dimension, "the matrix's size",
+                    std::max(matrix.rows(), matrix.cols()), "at most 2147483647 a side");
+    const Eigen::Index outer_size = axis == Axis::users ? matrix.rows() : matrix.cols();
+    SparseRows rows{.columns =
+                        static_cast<Index>(axis == Axis::users ? matrix.cols() : matrix.rows())};
+    using Evaluator = Eigen::internal::evaluator<Matrix>;
+    const Evaluator evaluator{matrix};
+    // Counting first costs less than growing, and nothing at all for a stored matrix.
+    rows.offsets.reserve(static_cast<std::size_t>(outer_size) + 1);
+    for (Eigen::Index outer = 0; outer < outer_size; ++outer) {
+      std::size_t end = rows.offsets.back();
+      for (typename Evaluator::InnerIterator entry{evaluator, outer}; entry; ++entry) ++end;
+      rows.offsets.push_back(end);
+    }
+    rows.indices.resize(rows.offsets.back());
+    rows.values.resize(rows.offsets.back());
+    std::size_t next = 0;
+    for (Eigen::Index outer = 0; outer < outer_size; ++outer) {
+      for (typename Evaluator::InnerIterator entry{evaluator, outer}; entry; ++entry, ++next) {
+        const auto value = static_cast<double>(entry.value());
+        if (!detail::is_valid_rating(value)) {
+          detail::refuse_rating(value, place(axis, outer, entry.index()));
+        }
+        rows.indices[next] = static_cast<Index>(entry.index());
+        rows.values[next] = static_cast<float>(value);
+      }
+    }
+    return rows;
+  }
+
+  static void check(const SparseRows& rows, Axis axis, Feedback feedback) {
+    if (rows.offsets.empty() || rows.offsets.front() != 0 ||
+        rows.offsets.back() != rows.indices.size() || rows.values.size() != rows.indices.size() ||
+        !std::is_sorted(rows.offsets.begin(), rows.offsets.end())) {
+      throw DataError{"the matrix's offsets must rise from 0 to its number of entries"};
+    }
+    for (Index row = 0; row < rows.rows(); ++row) {
+      const VectorView vector = rows[row];
+      for (std::size_t entry = 0; entry < vector.size(); ++entry) {
+        const Index column = vector.indices[entry];
+        const float value = vector.values[entry];
+        if (column >= rows.columns || (entry > 0 && column <= vector.indices[entry - 1])) {
+          throw DataError{detail::concat("the entry at ", place(axis, row, column),
+                                         " is repeated, out of order or outside the matrix")};
+        }
+        if (!detail::is_valid_rating(value)) detail::refuse_rating(value, place(axis, row, column));
+        if (feedback == Feedback::events && value <= 0) {
+          throw DataError{detail::concat("the event at ", place(axis, row, column), " has weight ",
+                                         value, "; expected a positive one")};
+        }
+      }
+    }
+  }
+
+  static std::shared_ptr<const Data> build(SparseRows rows, Axis axis, Feedback feedback) {
+    check(rows, axis, feedback);
+    auto data = std::make_shared<Data>();
+    data->feedback = feedback;
+    data->by_item = detail::transpose(rows);
+    data->by_user = std::move(rows);
+    if (axis == Axis::items) std::swap(data->by_user, data->by_item);
+
+    // Summed by user whatever the input's order, so that both orders give the same bits.
+    const auto& values = data->by_user.values;
+    if (values.empty()) return data;
+    double sum = 0;
+    Scale range{values.front(), values.front()};
+    for (const float value : values) {
+      sum += value;
+      range = {std::min(range.low, value), std::max(range.high, value)};
+    }
+    data->mean = sum / static_cast<double>(values.size());
+    data->range = range;
+    return data;
+  }
+
+  std::shared_ptr<const Data> data_;
+};
+
+}  // namespace nearkin
