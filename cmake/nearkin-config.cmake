@@ -1,0 +1,7 @@
+include("${CMAKE_CURRENT_LIST_DIR}/nearkin-dependencies.cmake")
+if(nearkin_missing)
+  set(nearkin_FOUND FALSE)
+  set(nearkin_NOT_FOUND_MESSAGE "${nearkin_missing}")
+else()
+  include("${CMAKE_CURRENT_LIST_DIR}/nearkin-targets.cmake")
+endif()
