@@ -25,6 +25,10 @@ foreach(source IN LISTS sources)
   nearkin_example(${source})
 endforeach()
 
+# The packaging tests build this one. The target only gives clang-tidy and editors its flags.
+add_library(example_find_package OBJECT EXCLUDE_FROM_ALL find_package/main.cpp)
+nearkin_own_target(example_find_package)
+
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} mpi/*.cpp)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)

@@ -59,7 +59,7 @@ foreach(folder IN LISTS folders)
 
   if(folder STREQUAL cli)
     add_dependencies(${target} nearkin_program)
-    find_package(nlohmann_json REQUIRED)
+    find_package(nlohmann_json QUIET)
     target_link_libraries(${target} PRIVATE nlohmann_json::nlohmann_json)
     target_compile_definitions(${target} PRIVATE NEARKIN_PROGRAM="$<TARGET_FILE:nearkin_program>")
   elseif(precompiled)
