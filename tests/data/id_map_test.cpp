@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <random>
 #include <set>
 #include <string>
@@ -63,7 +64,9 @@ TEST_CASE("ids that differ in any one byte, or in length, stay distinct", "[id_m
       REQUIRE(table.add(shuffled[index]) == index);
     }
   }
-  const auto [map, indices] = detail::put_in_order(std::move(table));
+  std::vector<Index> indices(shuffled.size());
+  std::iota(indices.begin(), indices.end(), 0U);
+  const IdMap<> map = detail::put_in_order(std::move(table), indices);
   CHECK(map.ids() == ordered);
   for (Index index = 0; index < shuffled.size(); ++index) {
     REQUIRE(map.find(shuffled[index]) == indices[index]);

@@ -137,15 +137,14 @@ class IdMap {
 
 namespace detail {
 
-/// Ids in their final order, and the index there of each id of the table that they came from.
-template <Identifier Id>
-struct OrderedIds {
-  IdMap<Id> map;
-  std::vector<Index> indices;
-};
+/// Replaces each index by `replacements[index]`.
+inline void renumber(std::span<Index> indices, std::span<const Index> replacements) {
+  for (Index& index : indices) index = replacements[index];
+}
 
+/// Orders the ids of a table, and renumbers `uses`, which are indices into the table, to match.
 template <Identifier Id>
-[[nodiscard]] OrderedIds<Id> put_in_order(IdTable<Id> table) {
+[[nodiscard]] IdMap<Id> put_in_order(IdTable<Id> table, std::span<Index> uses) {
   std::vector<Id> ids = std::move(table).release();
   // Most comparisons are settled by a text's size and first bytes, held beside its position.
   struct Key {
@@ -176,12 +175,8 @@ template <Identifier Id>
     indices[key.index] = static_cast<Index>(ordered.size());
     ordered.push_back(std::move(ids[key.index]));
   }
-  return {IdMap<Id>{std::move(ordered)}, std::move(indices)};
-}
-
-/// Replaces each index by `replacements[index]`.
-inline void renumber(std::span<Index> indices, std::span<const Index> replacements) {
-  for (Index& index : indices) index = replacements[index];
+  renumber(uses, indices);
+  return IdMap<Id>{std::move(ordered)};
 }
 
 }  // namespace detail

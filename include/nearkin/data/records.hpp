@@ -87,13 +87,11 @@ class RecordsBuilder {
   }
 
   [[nodiscard]] Records<UserId, ItemId> finish(const MergeOptions& merging = {}) && {
-    auto users = detail::put_in_order(std::move(users_));
-    auto items = detail::put_in_order(std::move(items_));
-    detail::renumber(rows_.user, users.indices);
-    detail::renumber(rows_.item, items.indices);
-    rows_.users = users.map.size();
-    rows_.items = items.map.size();
-    return {std::move(users.map), std::move(items.map), std::move(rows_), merging};
+    IdMap<UserId> users = detail::put_in_order(std::move(users_), rows_.user);
+    IdMap<ItemId> items = detail::put_in_order(std::move(items_), rows_.item);
+    rows_.users = users.size();
+    rows_.items = items.size();
+    return {std::move(users), std::move(items), std::move(rows_), merging};
   }
 
  private:
