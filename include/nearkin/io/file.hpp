@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cerrno>
 #include <cstddef>
 #include <cstdio>
@@ -20,15 +22,23 @@ namespace nearkin::detail {
       concat("cannot ", action, " ", name, ": ", std::generic_category().message(code))};
 }
 
+struct CloseFile {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+
+using FileHandle = std::unique_ptr<std::FILE, CloseFile>;
+
 /// A file or a pipe, open for reading. Unlike `ifstream`, it tells a failed read from the end.
 class InputFile {
  public:
   explicit InputFile(const std::filesystem::path& path)
       : name_{path.string()}, file_{std::fopen(name_.c_str(), "rbe")} {
     if (!file_) refuse_file("open", name_);
-    std::error_code no_size;
-    size_ = std::filesystem::file_size(path, no_size);
-    if (no_size) size_ = 0;
+    // Asked of the open file, as a new one may be renamed into its place at any moment.
+    struct stat status{};
+    if (::fstat(::fileno(file_.get()), &status) == 0 && S_ISREG(status.st_mode)) {
+      size_ = static_cast<std::size_t>(status.st_size);
+    }
   }
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -43,12 +53,8 @@ class InputFile {
   }
 
  private:
-  struct Close {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-  };
-
   std::string name_;
-  std::unique_ptr<std::FILE, Close> file_;
+  FileHandle file_;
   std::size_t size_ = 0;
 };
 
