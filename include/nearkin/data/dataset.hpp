@@ -92,7 +92,7 @@ class Dataset {
   /// What was merged or dropped.
   [[nodiscard]] const MergeReport& report() const { return report_; }
   /// How the file was understood.
-  [[nodiscard]] const Source& source() const { return source_; }
+  [[nodiscard]] const FileReport& source() const { return source_; }
 
   /// A copy with no trace of these users: their ids, their entries, the items that only they had,
   /// and the reports that counted them. Unknown ids are passed over.
@@ -162,7 +162,7 @@ class Dataset {
   IdMap<ItemId> items_;
   Ratings ratings_;
   MergeReport report_;
-  Source source_;
+  FileReport source_;
 };
 
 template <class UserId, class ItemId>

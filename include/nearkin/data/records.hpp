@@ -22,7 +22,7 @@ struct Records {
   Rows rows{};
   /// How the rows are to merge. A file without a rating column makes the feedback `events`.
   MergeOptions merging{};
-  Source source{};
+  FileReport source{};
 
   /// Renumbers the rows by other maps. Throws `InvalidArgument` if they lack one of these ids.
   void renumber(const IdMap<UserId>& all_users, const IdMap<ItemId>& all_items) {

@@ -18,7 +18,7 @@ struct Column {
 };
 
 /// How a file was understood, and what was passed over. It is blank for rows from memory.
-struct Source {
+struct FileReport {
   /// The path, or the name that a stream was given.
   std::string name{};
   /// ",", ";", "\t", "|", "::", or " " for any run of spaces and tabs.
@@ -50,7 +50,7 @@ struct Source {
   /// How many rows that hold data were left out.
   [[nodiscard]] std::size_t skipped() const { return missing_ids + missing_ratings; }
 
-  bool operator==(const Source&) const = default;
+  bool operator==(const FileReport&) const = default;
 };
 
 }  // namespace nearkin

@@ -212,7 +212,7 @@ class alignas(64) BlockParser {
   }
 
   const Layout* layout_;
-  const Source* source_;
+  const FileReport* source_;
   const ReadOptions* options_;
   IdTable<std::string> users_;
   IdTable<std::string> items_;

@@ -81,11 +81,11 @@ enum class Content : std::uint8_t { nothing, text, numbers, zeros, epochs, dates
   return 2 * (dates + epochs) >= filled ? Content::dates : Content::text;
 }
 
-/// Gives the columns their roles in a `Source`, or refuses where that would take a guess.
+/// Gives the columns their roles in a `FileReport`, or refuses where that would take a guess.
 class ColumnChooser {
  public:
   /// `header` has no fields if the file has no header.
-  ColumnChooser(Source& source, SampleRow header, SampleRows rows, std::size_t width)
+  ColumnChooser(FileReport& source, SampleRow header, SampleRows rows, std::size_t width)
       : source_{&source}, header_{std::move(header)}, rows_{rows} {
     for (std::size_t at = 0; at < width; ++at) {
       source.unused.push_back({at + 1, std::string{header_[at]}});
@@ -248,7 +248,7 @@ class ColumnChooser {
     if (!numbers.empty()) assign(source_->rating, numbers[0]);
   }
 
-  Source* source_;
+  FileReport* source_;
   SampleRow header_;
   SampleRows rows_;
 };

@@ -52,7 +52,7 @@ class Findings {
 
   /// Throws `DataError` for whatever neither the options nor the rest of the file settle, and
   /// enters the counts in `source`.
-  void judge(const ReadOptions& options, Source& source) const {
+  void judge(const ReadOptions& options, FileReport& source) const {
     judge_missing(options.missing, source.name);
     judge_numbers(source);
     if (has(Sign::unclear_date) && has(Sign::day_first) == has(Sign::month_first)) {
@@ -98,7 +98,7 @@ class Findings {
 
   /// An unclear mark has been read as a decimal one, which the other numbers must bear out. A
   /// point needs no proof, except between semicolons, which go with decimal commas.
-  void judge_numbers(const Source& source) const {
+  void judge_numbers(const FileReport& source) const {
     const bool points = has(Sign::decimal_point);
     const bool commas = has(Sign::decimal_comma);
     const bool point_holds = !commas && (points || source.separator != ";");

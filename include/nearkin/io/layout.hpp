@@ -17,7 +17,7 @@ namespace nearkin::detail {
 
 /// What the rows of a file hold, as worked out from its first lines.
 struct Layout {
-  Source source;
+  FileReport source;
   /// Where the first row starts.
   std::size_t offset = 0;
   /// A row has at least `least_width` fields, and none with text beyond `width`.
@@ -197,7 +197,7 @@ class LayoutFinder {
           "there is one column, but a user and an item are needed; if the separator is not a "
           "comma, semicolon, tab, bar, space or \"::\", set --separator (ReadOptions::separator)");
     }
-    Source& source = layout_.source;
+    FileReport& source = layout_.source;
     ColumnChooser chooser{source, header, rows_, layout_.width};
     if (!entries_.empty()) {
       chooser.follow(entries_);

@@ -130,7 +130,7 @@ class RecordsReader {
   }
 
   Records<> finish(const Execution& execution) {
-    Source& source = layout_.source;
+    FileReport& source = layout_.source;
     findings_.judge(*options_, source);
     if (rows_.empty()) {
       throw DataError{concat(source.name, " has no row with a user, an item and a value; ",
