@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -14,6 +13,7 @@
 #include "nearkin/core/statistics.hpp"
 #include "nearkin/data/ratings.hpp"
 #include "nearkin/evaluation/concepts.hpp"
+#include "nearkin/evaluation/list_metrics.hpp"
 #include "nearkin/evaluation/split.hpp"
 
 namespace nearkin {
@@ -28,20 +28,6 @@ struct RankingTestOptions {
   /// Asks the model to fill a short list with popular items.
   bool fill = false;
   Execution execution{};
-};
-
-/// The metrics of one list, with binary gains; or their summaries over users. Below, a list of `n`
-/// places hits h of a user's R relevant items, at ranks counted from 1.
-template <class Value>
-struct ListMetrics {
-  Value precision{};  ///< h / n, however short the list is.
-  Value recall{};     ///< h / R.
-  Value ndcg{};       ///< Σ 1 / log₂(rank + 1) over the hits, over the most that it could be.
-  Value map{};        ///< Σ (hits so far / rank) over the hits, over min(n, R).
-  Value mrr{};        ///< 1 / the rank of the first hit, or 0.
-  Value hit_rate{};   ///< 1 if there is a hit, or 0.
-
-  bool operator==(const ListMetrics&) const = default;
 };
 
 /// The metrics over the users who have a relevant test item.
@@ -131,7 +117,7 @@ class RankingTest {
                           over_users(&Metrics::ndcg), over_users(&Metrics::map),
                           over_users(&Metrics::mrr), over_users(&Metrics::hit_rate)}};
     scores.users = users_.size();
-    scores.masked = share(masked_, relevant_.size());
+    scores.masked = detail::share(masked_, relevant_.size());
     add_shares(lists, scores);
     return scores;
   }
@@ -142,12 +128,6 @@ class RankingTest {
     Index user = unknown;
     enum Role : std::uint8_t { relevant, masked, listed } role = listed;
   };
-
-  static double share(std::size_t part, std::size_t whole) {
-    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-  }
-
-  static double discount(std::size_t rank) { return 1 / std::log2(static_cast<double>(rank + 1)); }
 
   [[nodiscard]] std::span<const Index> masked_items(Index user) const {
     if (options_.include_seen || user >= train_.users()) return {};
@@ -211,27 +191,14 @@ class RankingTest {
     for (const Index item : relevant) marks[item] = {user, Mark::relevant};
     for (const Index item : masked_items(user)) marks[item] = {user, Mark::masked};
 
-    ListMetrics<double> metrics;
-    std::size_t hits = 0;
+    detail::Hits hits;
     std::size_t rank = 0;
     for (const Recommendation& entry : head(list)) {
       ++rank;
-      if (!take(user, entry.item, marks)) continue;
-      if (++hits == 1) metrics.mrr = share(1, rank);
-      metrics.ndcg += discount(rank);
-      metrics.map += share(hits, rank);
+      if (take(user, entry.item, marks)) hits.add(rank);
     }
-    if (hits == 0) return metrics;
-    const std::size_t most_hits = detail::at_most(options_.n, relevant.size());
-    double ideal = 0;
-    for (rank = 1; rank <= most_hits; ++rank) ideal += discount(rank);
-    metrics.precision =
-        share(hits, options_.n == all ? items_ : static_cast<std::size_t>(options_.n));
-    metrics.recall = share(hits, relevant.size());
-    metrics.ndcg /= ideal;
-    metrics.map /= static_cast<double>(most_hits);
-    metrics.hit_rate = 1;
-    return metrics;
+    return hits.metrics(options_.n == all ? items_ : static_cast<std::size_t>(options_.n),
+                        relevant.size());
   }
 
   void add_shares(std::span<const List> lists, RankingScores& scores) const {
@@ -252,8 +219,8 @@ class RankingTest {
       ++trained;
       if (is_listed[item]) ++covered;
     }
-    scores.coverage = share(covered, trained);
-    scores.fallbacks = share(fallbacks, entries);
+    scores.coverage = detail::share(covered, trained);
+    scores.fallbacks = detail::share(fallbacks, entries);
   }
 
   Ratings train_;
