@@ -15,6 +15,7 @@
 #endif
 
 #include "nearkin/core/error.hpp"
+#include "nearkin/core/simd.hpp"
 
 namespace nearkin {
 
@@ -29,7 +30,7 @@ struct Progress {
 /// `work` does not throw.
 using Executor = std::function<void(unsigned workers, const std::function<void(unsigned)>& work)>;
 
-/// Where a fit or a batch runs. Nothing here changes a result.
+/// Where a fit or a batch runs. Only `simd` can change a result, and only by rounding.
 struct Execution {
   /// 0 means every core that the process may run on.
   int threads = 0;
@@ -37,6 +38,7 @@ struct Execution {
   std::function<bool(const Progress&)> progress{};
   /// The host's own thread pool, in place of new threads.
   Executor executor{};
+  Simd simd = Simd::best;
 };
 
 namespace detail {
