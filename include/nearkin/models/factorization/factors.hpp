@@ -50,7 +50,7 @@ template <class Isa>
 [[nodiscard]] NEARKIN_KERNEL inline float factor_product(const float* p, const float* q,
                                                          std::size_t stride) {
   using Floats = Lanes<float, Isa>;
-  // Each part of a cache line has its own chain of additions.
+  // Adding a cache line at a time keeps the chain of dependent additions short.
   constexpr std::size_t line = Factors::padded(1);
   Floats sum;
   for (std::size_t first = 0; first < stride; first += line) {

@@ -58,13 +58,14 @@ struct FactorizationSettings {
   /// Throws `InvalidArgument` for an option that cannot be used.
   [[nodiscard]] static FactorizationSettings of(const FactorizationOptions& options) {
     const bool is_sgd = options.solver == Solver::sgd;
+    // Chosen on validation splits of five data sets. SGD needs less penalty, as it stops early.
     const FactorizationSettings settings{
         .solver = options.solver,
         .factors = options.factors.value_or(is_sgd ? 64 : 32),
-        .epochs = options.epochs.value_or(is_sgd ? 30 : 10),
-        .reg = options.reg.value_or(0.03),
-        .ridge = options.ridge.value_or(8),
-        .learning_rate = options.learning_rate.value_or(is_sgd ? 0.03 : 0),
+        .epochs = options.epochs.value_or(is_sgd ? 20 : 10),
+        .reg = options.reg.value_or(is_sgd ? 0.04 : 0.03),
+        .ridge = options.ridge.value_or(is_sgd ? 4 : 8),
+        .learning_rate = options.learning_rate.value_or(is_sgd ? 0.045 : 0),
         .seed = options.seed};
     settings.check();
     return settings;
