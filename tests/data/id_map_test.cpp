@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "nearkin/data/id_order.hpp"
 #include "support/catch.hpp"
 
 namespace nearkin::test {

@@ -142,42 +142,5 @@ inline void renumber(std::span<Index> indices, std::span<const Index> replacemen
   for (Index& index : indices) index = replacements[index];
 }
 
-/// Orders the ids of a table, and renumbers `uses`, which are indices into the table, to match.
-template <Identifier Id>
-[[nodiscard]] IdMap<Id> put_in_order(IdTable<Id> table, std::span<Index> uses) {
-  std::vector<Id> ids = std::move(table).release();
-  // Most comparisons are settled by a text's size and first bytes, held beside its position.
-  struct Key {
-    std::uint64_t prefix;
-    Index index;
-  };
-  std::vector<Key> keys(ids.size());
-  for (Index index = 0; index < ids.size(); ++index) {
-    std::uint64_t prefix = 0;
-    if constexpr (!IntegerId<Id>) {
-      constexpr std::size_t longest = 255;
-      const std::string& id = ids[index];
-      prefix = std::min(id.size(), longest);
-      for (std::size_t at = 0; at + 1 < sizeof prefix; ++at) {
-        const bool counts = at < id.size() && id.size() < longest;
-        prefix = prefix << 8U | (counts ? static_cast<unsigned char>(id[at]) : 0U);
-      }
-    }
-    keys[index] = {prefix, index};
-  }
-  std::stable_sort(keys.begin(), keys.end(), [&](const Key& a, const Key& b) {
-    return a.prefix != b.prefix ? a.prefix < b.prefix : IdOrder{}(ids[a.index], ids[b.index]);
-  });
-  std::vector<Id> ordered;
-  ordered.reserve(ids.size());
-  std::vector<Index> indices(ids.size());
-  for (const Key& key : keys) {
-    indices[key.index] = static_cast<Index>(ordered.size());
-    ordered.push_back(std::move(ids[key.index]));
-  }
-  renumber(uses, indices);
-  return IdMap<Id>{std::move(ordered)};
-}
-
 }  // namespace detail
 }  // namespace nearkin

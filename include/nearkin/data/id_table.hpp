@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <concepts>
 #include <cstddef>
@@ -13,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "nearkin/core/buffer.hpp"
 #include "nearkin/core/error.hpp"
 #include "nearkin/core/index.hpp"
 
@@ -37,13 +39,27 @@ class IdTable {
   IdTable() : IdTable{std::vector<Id>{}} {}
 
   /// Takes distinct ids.
-  explicit IdTable(std::vector<Id> ids) : ids_{std::move(ids)} { rebuild(); }
+  explicit IdTable(std::vector<Id> ids) : ids_{std::move(ids)} {
+    grow();
+    // An address differs from run to run, so ids cannot be picked to share a run of slots.
+    seed_ = std::hash<const void*>{}(slots_.data());
+    constexpr Index ahead = 16;
+    for (Index index = 0; index < size(); ++index) {
+      if (index + ahead < size()) __builtin_prefetch(&slots_[home_of(slot_at(index + ahead))]);
+      insert(slot_at(index));
+    }
+  }
 
   [[nodiscard]] Index size() const { return static_cast<Index>(ids_.size()); }
   [[nodiscard]] const std::vector<Id>& ids() const { return ids_; }
-  [[nodiscard]] std::vector<Id> release() && { return std::move(ids_); }
+  [[nodiscard]] std::vector<Id> release() && {
+    slots_ = Buffer<Slot>{};
+    return std::move(ids_);
+  }
 
-  [[nodiscard]] Index find(View id) const { return slots_[place_of(id, slot_for(id))].index; }
+  [[nodiscard, gnu::always_inline]] Index find(View id) const {
+    return slots_[place_of(id, slot_for(id))].index;
+  }
 
   /// The id's number, which is `size() - 1` if the id is new.
   Index add(View id) {
@@ -66,7 +82,7 @@ class IdTable {
     return word;
   }
 
-  static Slot slot_for(View id) {
+  [[gnu::always_inline]] static Slot slot_for(View id) {
     if constexpr (IntegerId<Id>) {
       return {static_cast<std::uint64_t>(id)};
     } else {
@@ -76,22 +92,31 @@ class IdTable {
       Slot slot{.size = static_cast<std::uint32_t>(size)};
       if (size > sizeof slot.word) {
         slot.word = std::hash<std::string_view>{}(id);
-      } else if (size >= 4) {
-        slot.word = load<std::uint32_t>(bytes) | load<std::uint32_t>(bytes + size - 4) << 32U;
       } else if (size > 0) {
-        slot.word = load<std::uint8_t>(bytes) | load<std::uint8_t>(bytes + size / 2) << 8U |
-                    load<std::uint8_t>(bytes + size - 1) << 16U;
+        // Both forms are worked out, as a branch between 3 and 4 bytes is often mispredicted.
+        static constexpr std::array<char, 4> zeros{};
+        const std::array<const char*, 2> sources{zeros.data(), bytes};
+        const std::size_t is_wide = size >= 4 ? 1 : 0;
+        const char* const wide = sources[is_wide];
+        const std::uint64_t narrow = load<std::uint8_t>(bytes) |
+                                     load<std::uint8_t>(bytes + size / 2) << 8U |
+                                     load<std::uint8_t>(bytes + size - 1) << 16U;
+        slot.word = (narrow & (is_wide - 1)) | load<std::uint32_t>(wide) |
+                    load<std::uint32_t>(wide + (size - 4) * is_wide) << 32U;
       }
       return slot;
     }
   }
 
-  /// The slot that holds the id, or else the free one where it belongs.
-  [[nodiscard]] std::size_t place_of(View id, Slot wanted) const {
+  [[nodiscard, gnu::always_inline]] std::size_t home_of(Slot slot) const {
     constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
-    std::uint64_t hash = (wanted.word ^ seed_) * odd;
-    hash = ((hash ^ hash >> 32U) + wanted.size) * odd;
-    for (std::size_t place = hash >> shift_;; place = (place + 1) & (slots_.size() - 1)) {
+    const std::uint64_t hash = (slot.word ^ seed_) * odd;
+    return ((hash ^ hash >> 32U) + slot.size) * odd >> shift_;
+  }
+
+  /// The slot that holds the id, or else the free one where it belongs.
+  [[nodiscard, gnu::always_inline]] std::size_t place_of(View id, Slot wanted) const {
+    for (std::size_t place = home_of(wanted);; place = (place + 1) & (slots_.size() - 1)) {
       const Slot& slot = slots_[place];
       if (slot.index == unknown) return place;
       if (slot.word == wanted.word && slot.size == wanted.size &&
@@ -106,18 +131,21 @@ class IdTable {
       throw LimitExceeded{concat("there are more than ", max_dimension, " distinct ids")};
     }
     ids_.emplace_back(id);
-    if (slots_.size() < slots_for(ids_.size())) {
-      rebuild();
-    } else {
-      insert(size() - 1);
-    }
+    if (slots_.size() < slots_for(ids_.size())) grow();
+    insert(slot_at(size() - 1));
     return size() - 1;
   }
 
-  void insert(Index index) {
+  [[nodiscard]] Slot slot_at(Index index) const {
     Slot slot = slot_for(ids_[index]);
     slot.index = index;
-    slots_[place_of(ids_[index], slot)] = slot;
+    return slot;
+  }
+
+  void insert(Slot slot) {
+    std::size_t place = home_of(slot);
+    while (slots_[place].index != unknown) place = (place + 1) & (slots_.size() - 1);
+    slots_[place] = slot;
   }
 
   /// A table that fits the cache is kept emptier, as a collision costs a mispredicted branch.
@@ -126,16 +154,17 @@ class IdTable {
     return std::max(2 * ids + 2, std::min(8 * ids, cached_slots));
   }
 
-  void rebuild() {
-    slots_.assign(std::bit_ceil(slots_for(ids_.size())), {});
+  /// Slots lie nearly in the order of their hashes, so this goes through both tables in order.
+  void grow() {
+    const Buffer<Slot> old = std::exchange(slots_, Buffer<Slot>(std::bit_ceil(slots_for(size()))));
     shift_ = static_cast<unsigned>(std::countl_zero(std::uint64_t{slots_.size() - 1}));
-    // An address differs from run to run, so ids cannot be picked to share a run of slots.
-    seed_ = std::hash<const void*>{}(slots_.data());
-    for (Index index = 0; index < size(); ++index) insert(index);
+    for (const Slot& slot : old) {
+      if (slot.index != unknown) insert(slot);
+    }
   }
 
   std::vector<Id> ids_;
-  std::vector<Slot> slots_;
+  Buffer<Slot> slots_;
   std::uint64_t seed_ = 0;
   unsigned shift_ = 0;
 };

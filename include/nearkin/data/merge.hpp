@@ -93,20 +93,26 @@ class RowMerger {
     SparseRows matrix{.columns = rows_->users, .offsets = groups.offsets};
     matrix.indices.resize(rows_->size());
     matrix.values.resize(rows_->size());
+    Index* const users = matrix.indices.data();
+    float* const values = matrix.values.data();
+    const bool events = is_events();
+    const bool counts_once = events && options_.weights == EventWeights::one;
+    const bool takes_log = options_.weights == EventWeights::log;
     std::size_t kept = 0;
     for (Index item = 0; item < rows_->items; ++item) {
       const Entry* const end = groups.elements.data() + groups.offsets[item + 1];
       for (const Entry* next = groups.elements.data() + groups.offsets[item]; next != end;) {
         const Entry* const first = next++;
         while (next != end && next->user == first->user) ++next;
-        if (!is_valid_rating(first->value)) refuse_rating(first->value, name_(first->user, item));
-        const double total = next == first + 1 ? first->value : combine({first, next}, item);
-        if (is_events() && total <= 0) {
+        const double total = next == first + 1 ? checked(first->value, first->user, item)
+                                               : combine({first, next}, item);
+        if (events && total <= 0) {
           ++report_.returned;
           continue;
         }
-        matrix.indices[kept] = first->user;
-        matrix.values[kept++] = weigh(total, first->user, item);
+        const double weight = takes_log ? std::log1p(total) : total;
+        users[kept] = first->user;
+        values[kept++] = counts_once ? 1 : static_cast<float>(checked(weight, first->user, item));
       }
       matrix.offsets[item + 1] = kept;
     }
@@ -153,16 +159,15 @@ class RowMerger {
         [=](std::size_t at) { return sorted[at].entry; }, execution);
   }
 
-  double combine(std::span<const Entry> entries, Index item) {
+  [[gnu::noinline]] double combine(std::span<const Entry> entries, Index item) {
     report_.repeats += entries.size() - 1;
     const Entry* last = entries.data();
     double sum = 0;
     double magnitude = 0;
     float highest = last->value;
     for (const Entry& entry : entries) {
-      if (!is_valid_rating(entry.value)) refuse_rating(entry.value, name_(entry.user, item));
       if (!rows_->has_times() || rows_->time[entry.row] >= rows_->time[last->row]) last = &entry;
-      sum += entry.value;
+      sum += checked(entry.value, entry.user, item);
       magnitude += std::abs(entry.value);
       highest = std::max(highest, entry.value);
     }
@@ -187,11 +192,13 @@ class RowMerger {
                            "sum, max or mean")};
   }
 
-  [[nodiscard]] float weigh(double total, Index user, Index item) const {
-    if (is_events() && options_.weights == EventWeights::one) return 1;
-    if (options_.weights == EventWeights::log) total = std::log1p(total);
-    if (!is_valid_rating(total)) refuse_rating(total, name_(user, item));
-    return static_cast<float>(total);
+  [[noreturn, gnu::noinline]] void refuse(double value, Index user, Index item) const {
+    refuse_rating(value, name_(user, item));
+  }
+
+  [[nodiscard]] double checked(double value, Index user, Index item) const {
+    if (!is_valid_rating(value)) refuse(value, user, item);
+    return value;
   }
 
   void leave_out_hubs(SparseRows& by_item) {

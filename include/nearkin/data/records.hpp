@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "nearkin/data/id_map.hpp"
+#include "nearkin/data/id_order.hpp"
 #include "nearkin/data/merge.hpp"
 #include "nearkin/data/rows.hpp"
 #include "nearkin/data/source.hpp"

@@ -38,13 +38,13 @@ struct FileReport {
   /// The other columns.
   std::vector<Column> unused{};
 
-  /// Rows left out because the user or the item is missing.
+  /// Rows left out because the user or the item is missing, or is a grid's total.
   std::size_t missing_ids = 0;
   /// Rows left out because the rating is missing.
   std::size_t missing_ratings = 0;
   /// Rows that repeat the header, as where two exports were joined.
   std::size_t repeated_headers = 0;
-  /// Why a column named as a time was not read, if it was not.
+  /// Why a column named as a time was not read, or how its numbers were taken for dates.
   std::string time_note{};
 
   /// How many rows that hold data were left out.

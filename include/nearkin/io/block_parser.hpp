@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "nearkin/data/id_table.hpp"
@@ -33,7 +34,9 @@ struct ParsedBlock {
     Time month_first;
   };
 
+  /// The first `size` of them are this block's.
   std::vector<Row> rows;
+  std::size_t size = 0;
   std::vector<UnclearDate> unclear_dates;
   Findings findings;
   std::size_t lines = 0;
@@ -48,7 +51,7 @@ class alignas(64) BlockParser {
 
   /// Throws `LineError`.
   void parse(std::string_view text) {
-    block_.rows.clear();
+    block_.size = 0;
     block_.unclear_dates.clear();
     block_.findings = {};
     block_.bytes = text.size();
@@ -64,9 +67,12 @@ class alignas(64) BlockParser {
   }
 
   [[nodiscard]] const ParsedBlock& block() const { return block_; }
-  /// Every id met so far, in any block.
-  [[nodiscard]] const std::vector<std::string>& ids(Axis axis) const {
-    return (axis == Axis::users ? users_ : items_).ids();
+  /// How many ids it has met, in any block.
+  [[nodiscard]] Index id_count(Axis axis) const {
+    return (axis == Axis::users ? users_ : items_).size();
+  }
+  [[nodiscard]] std::vector<std::string> release_ids(Axis axis) {
+    return std::move(axis == Axis::users ? users_ : items_).release();
   }
 
  private:
@@ -78,11 +84,16 @@ class alignas(64) BlockParser {
                                   "; expected ", expected)};
   }
 
+  /// The first byte settles it for nearly every row, without a call.
+  static bool is_name_of(const Column& column, std::string_view text) {
+    return (text.empty() || text[0] == column.name[0]) && text == column.name;
+  }
+
   void parse_row(std::span<const Field> fields) {
     const Field& user = fields[source_->user.number - 1];
     const Field& item = fields[source_->item.number - 1];
-    if (source_->header_line != 0 && user.text == source_->user.name &&
-        item.text == source_->item.name) {
+    if (is_name_of(source_->user, user.text) && is_name_of(source_->item, item.text) &&
+        source_->header_line != 0) {
       note(Sign::repeated_header, user.text);
       return;
     }
@@ -90,7 +101,7 @@ class alignas(64) BlockParser {
     float value = 1;
     if (source_->rating) {
       const std::string_view text = fields[source_->rating.number - 1].text;
-      if (!read_value(text, source_->rating.number, value)) {
+      if (!read_value(text, source_->rating, value)) {
         note(Sign::missing_rating, text);
         return;
       }
@@ -101,38 +112,61 @@ class alignas(64) BlockParser {
 
   void parse_grid_row(std::span<const Field> fields) {
     const bool events = options_->merging.feedback == Feedback::events;
-    for (std::size_t at = 1; at < std::min(fields.size(), layout_->width); ++at) {
+    const Field& user = fields[source_->user.number - 1];
+    const bool is_summary = is_summary_label(user.text);
+    for (const auto& [column, column_is_summary] : layout_->grid_items) {
       float value = 0;
-      if (!read_value(fields[at].text, at + 1, value) || (events && value == 0)) continue;
-      const Field item{layout_->grid_items[at], true};
-      if (!is_left_out(fields[0]) && !is_left_out(item)) {
-        add(fields[0].text, item.text, value, no_time);
+      if (column.number > fields.size() ||
+          !read_value(fields[column.number - 1].text, column, value) || (events && value == 0)) {
+        continue;
+      }
+      if ((is_summary || column_is_summary) &&
+          leaves_out(Sign::summary, is_summary ? user.text : column.name)) {
+        continue;
+      }
+      if (!is_left_out(user) && !is_left_out({column.name, true})) {
+        add(user.text, column.name, value, no_time);
       }
     }
   }
 
-  bool is_left_out(const Field& id) {
-    const std::string_view text = id.text;
-    const bool is_missing = text.empty() || ((text[0] == 'N' || text[0] == '\\') && !id.quoted &&
-                                             is_one_of(text, {"NA", "NULL", "NaN", "\\N"}));
-    if (!is_missing || options_->missing == Missing::keep) return false;
-    note(Sign::missing_id, text);
+  bool leaves_out(Sign sign, std::string_view id) {
+    if (options_->missing == Missing::keep) return false;
+    note(sign, id);
     return true;
   }
 
-  void add(std::string_view user, std::string_view item, float value, Time time) {
-    block_.rows.push_back({index_of(user, Axis::users), index_of(item, Axis::items), value, time});
+  bool is_left_out(const Field& id) {
+    const std::string_view text = id.text;
+    const bool is_usual = !text.empty() && text[0] != 'N' && text[0] != '\\' &&
+                          (text.size() < 5 || text[text.size() - 3] != '+');
+    return !is_usual && is_lost(id);
   }
 
-  Index index_of(std::string_view id, Axis axis) {
-    IdTable<std::string>& table = axis == Axis::users ? users_ : items_;
-    const Index index = table.find(id);
-    if (index != unknown) return index;
-    check_new_id(id, axis);
-    return table.add(id);
+  [[gnu::noinline]] bool is_lost(const Field& id) {
+    const std::string_view text = id.text;
+    if (text.empty() || (!id.quoted && is_one_of(text, {"NA", "NULL", "NaN", "\\N"}))) {
+      return leaves_out(Sign::missing_id, text);
+    }
+    // Distinct ISBNs or bar codes would become one item. R's 1e+05 is exact, and has no mark.
+    const bool is_rounded = text.find_first_of(".,") == 1 && text.find("E+") != text.npos;
+    return is_rounded && is_number(text) && leaves_out(Sign::rounded_id, text);
   }
 
-  void check_new_id(std::string_view id, Axis axis) const {
+  [[gnu::always_inline]] void add(std::string_view user, std::string_view item, float value,
+                                  Time time) {
+    // The capacity is checked here, as `push_back` is not inlined and its copy stalls.
+    if (block_.size == block_.rows.size()) block_.rows.resize(2 * block_.size + 1);
+    block_.rows[block_.size++] = {index_of(user, Axis::users), index_of(item, Axis::items), value,
+                                  time};
+  }
+
+  [[gnu::always_inline]] Index index_of(std::string_view id, Axis axis) {
+    const Index index = (axis == Axis::users ? users_ : items_).find(id);
+    return index != unknown ? index : add_new_id(id, axis);
+  }
+
+  [[gnu::noinline]] Index add_new_id(std::string_view id, Axis axis) {
     if (id.size() > options_->limits.id_bytes) {
       throw LineError{
           line_,
@@ -141,18 +175,28 @@ class alignas(64) BlockParser {
           true};
     }
     require_one_line(id, noun(axis), line_);
+    return (axis == Axis::users ? users_ : items_).add(id);
   }
 
   /// False if the field stands for no value.
-  bool read_value(std::string_view text, std::size_t column, float& value) {
+  bool read_value(std::string_view text, const Column& column, float& value) {
     if (text.size() == 1 && is_digit(text[0])) {
       value = static_cast<float>(text[0] - '0');
       return true;
     }
-    return read_other_value(trim(text), column, value);
+    return read_other_value(text, column, value);
   }
 
-  bool read_other_value(std::string_view text, std::size_t column, float& value) {
+  [[gnu::noinline]] bool read_other_value(std::string_view text, const Column& column,
+                                          float& value) {
+    const auto [plain, decimals] = parse_plain_number(text);
+    // Three decimals could be thousands.
+    if (decimals >= 0 && decimals != 3 && options_->decimal != Decimal::comma) {
+      if (decimals > 0) note(Sign::decimal_point, text);
+      value = static_cast<float>(plain);
+      return true;
+    }
+    text = trim(text);
     const Decimal decimal = options_->decimal;
     const auto number =
         decimal == Decimal::detect ? detect_number(text) : parse_number(text, decimal);
@@ -162,8 +206,7 @@ class alignas(64) BlockParser {
     }
     if (is_missing_value(text)) return false;
     refuse(
-        "rating", source_->grid ? Column{column, layout_->grid_items[column - 1]} : source_->rating,
-        text,
+        "rating", column, text,
         number ? concat("a number between -", max_rating, " and ", max_rating) : "a finite number");
   }
 
@@ -196,7 +239,7 @@ class alignas(64) BlockParser {
     return is_seconds ? static_cast<Time>(seconds) * one_second : other_time_of(trim(text));
   }
 
-  Time other_time_of(std::string_view text) {
+  [[gnu::noinline]] Time other_time_of(std::string_view text) {
     const TimeReadings time = read_time(text, options_->dates);
     if (!time.any()) {
       if (is_missing_value(text) || text == "NaT") return no_time;
@@ -204,7 +247,7 @@ class alignas(64) BlockParser {
     }
     if (time.is_unclear()) {
       note(Sign::unclear_date, text);
-      block_.unclear_dates.push_back({block_.rows.size(), time.month_first.value_or(no_time)});
+      block_.unclear_dates.push_back({block_.size, time.month_first.value_or(no_time)});
     } else if (time.day_first != time.month_first) {
       note(time.day_first ? Sign::day_first : Sign::month_first, text);
     }

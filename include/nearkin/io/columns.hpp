@@ -53,6 +53,11 @@ inline constexpr std::string_view columns_advice =
   return exact.empty() ? close : exact;
 }
 
+[[nodiscard]] inline bool names_any(const SampleRow& row, Role role) {
+  return std::any_of(row.fields.begin(), row.fields.end(),
+                     [&](const std::string& name) { return meaning_of(name).role == role; });
+}
+
 /// What most of a column's sampled fields hold.
 enum class Content : std::uint8_t { nothing, text, numbers, zeros, epochs, dates };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <forward_list>
@@ -10,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "nearkin/io/plain_row.hpp"
 #include "nearkin/io/text.hpp"
 
 namespace nearkin::detail {
@@ -45,11 +47,11 @@ class FieldReader {
   }
 
   /// Moves to the next row. False at the end of the text, or at a fault.
-  bool next() {
+  [[gnu::always_inline]] bool next() {
     while (at_ != end_ && fault_ == Fault::none) {
       row_start_ = at_;
       line_ = lines_ + 1;
-      if (read_row() && fault_ == Fault::none) return true;
+      if (read_plain_row() || (read_row() && fault_ == Fault::none)) return true;
     }
     if (fault_ == Fault::none) row_start_ = end_;
     return false;
@@ -81,8 +83,43 @@ class FieldReader {
     return at;
   }
 
+  void end_row(const char* at, std::size_t count) {
+    at_ = at + (*at == '\r' && at + 1 != end_ && at[1] == '\n' ? 2 : 1);
+    ++lines_;
+    count_ = count;
+  }
+
+  /// A short cut to what `read_row` gives. False, having read nothing, if it does not apply.
+  [[gnu::always_inline]] bool read_plain_row() {
+    const char* const start = at_;
+    if (static_cast<std::size_t>(end_ - start) < PlainRow::window || separator_ == '\n')
+      return false;
+    const PlainRow row{start, separator_};
+    if (row.size == 0 || *start == separator_) return false;
+    std::uint64_t ends = row.separators;
+    if (doubled_) {
+      ends &= ends >> 1U;
+      if ((ends & ends >> 1U) != 0) return false;
+    } else if (separator_ == ' ' &&
+               (ends & (ends >> 1U | std::uint64_t{1} << (row.size - 1))) != 0) {
+      return false;
+    }
+    const std::size_t gap = doubled_ ? 2 : 1;
+    Field* const fields = fields_.data();
+    std::size_t count = 0;
+    const char* first = start;
+    for (; ends != 0; ends &= ends - 1) {
+      const char* const end = start + std::countr_zero(ends);
+      fields[count++] = {{first, end}};
+      first = end + gap;
+    }
+    fields[count++] = {{first, start + row.size}};
+    end_row(start + row.size, count);
+    return true;
+  }
+
   /// False if every field is empty.
-  bool read_row() {
+  [[gnu::noinline]] bool read_row() {
     const char* at = at_;
     // Joining files leaves their byte-order marks at the start of rows.
     if (*at == byte_order_mark[0] && std::string_view{at, end_}.starts_with(byte_order_mark)) {
@@ -96,7 +133,7 @@ class FieldReader {
         while (is_blank(*at)) ++at;
         if (is_line_end(*at)) break;
       }
-      if (count == fields_.size()) fields_.resize(2 * count + 8);
+      if (count == fields_.size()) fields_.resize(2 * count);
       Field& field = fields_[count++];
       const char* const first = at;
       while (kind(*at) == plain) ++at;
@@ -109,9 +146,7 @@ class FieldReader {
       if (is_line_end(*at)) break;
       at += doubled_ ? 2 : 1;
     }
-    at_ = at + (*at == '\r' && at + 1 != end_ && at[1] == '\n' ? 2 : 1);
-    ++lines_;
-    count_ = count;
+    end_row(at, count);
     return bytes != 0;
   }
 
@@ -167,7 +202,7 @@ class FieldReader {
   bool doubled_;
   Fault fault_ = Fault::none;
   std::array<Kind, 256> kinds_{};
-  std::vector<Field> fields_;
+  std::vector<Field> fields_ = std::vector<Field>(PlainRow::window);
   std::size_t count_ = 0;
   std::forward_list<std::string> unescaped_;
   std::size_t line_ = 0;

@@ -17,6 +17,8 @@ namespace nearkin::detail {
 /// Something about a field that can only be judged once the whole file is read.
 enum class Sign : std::uint8_t {
   missing_id,
+  rounded_id,  ///< 9.78031E+12
+  summary,     ///< A cell in a grid's row or column of totals.
   missing_rating,
   repeated_header,
   decimal_point,  ///< 4.5
@@ -59,7 +61,7 @@ class Findings {
       refuse(Sign::unclear_date, source.name,
              concat("the date ", first(Sign::unclear_date).text, date_order_advice));
     }
-    source.missing_ids = count(Sign::missing_id);
+    source.missing_ids = count(Sign::missing_id) + count(Sign::rounded_id) + count(Sign::summary);
     source.missing_ratings = count(Sign::missing_rating);
     source.repeated_headers = count(Sign::repeated_header);
     source.decimal_comma = options.decimal == Decimal::comma || has(Sign::decimal_comma);
@@ -81,18 +83,26 @@ class Findings {
   }
 
   void judge_missing(Missing missing, std::string_view name) const {
-    const auto refuse_missing = [&](Sign sign, std::string_view what, std::string_view other_way) {
+    const auto refuse_any = [&](Sign sign, std::string_view problem, std::string_view other_way) {
+      if (!has(sign)) return;
       refuse(sign, name,
-             concat(what, " is missing (", first(sign).text, ") in ", count(sign),
+             concat(problem, " (", first(sign).text, ") in ", count(sign),
                     count(sign) == 1 ? " row" : " rows, of which this is the first",
                     "; set --missing (ReadOptions::missing) to skip to leave such rows out",
                     other_way));
     };
-    if (missing == Missing::refuse && has(Sign::missing_id)) {
-      refuse_missing(Sign::missing_id, "the user or the item", ", or to keep if that is an id");
-    }
-    if (missing != Missing::skip && has(Sign::missing_rating)) {
-      refuse_missing(Sign::missing_rating, "the rating", "");
+    if (missing == Missing::skip) return;
+    constexpr std::string_view keep = ", or to keep if that is an id";
+    refuse_any(Sign::missing_id, "the user or the item is missing", keep);
+    refuse_any(Sign::rounded_id, "a spreadsheet has rounded the user or the item",
+               concat(keep, "; better, export the column again as text"));
+    refuse_any(Sign::missing_rating, "the rating is missing", "");
+    if (has(Sign::summary)) {
+      refuse(Sign::summary, name,
+             concat(first(Sign::summary).text,
+                    " seems to sum up the grid; set --missing "
+                    "(ReadOptions::missing) to skip to leave it out",
+                    keep));
     }
   }
 

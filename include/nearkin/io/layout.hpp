@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,6 +9,7 @@
 
 #include "nearkin/data/source.hpp"
 #include "nearkin/io/columns.hpp"
+#include "nearkin/io/grid.hpp"
 #include "nearkin/io/read_options.hpp"
 #include "nearkin/io/sample.hpp"
 
@@ -23,22 +23,8 @@ struct Layout {
   /// A row has at least `least_width` fields, and none with text beyond `width`.
   std::size_t least_width = 0;
   std::size_t width = 0;
-  /// In a grid, the item above each field of a row.
-  std::vector<std::string> grid_items{};
+  std::vector<GridItem> grid_items{};
 };
-
-[[nodiscard]] inline bool names_any(const SampleRow& row, Role role) {
-  return std::any_of(row.fields.begin(), row.fields.end(),
-                     [&](const std::string& name) { return meaning_of(name).role == role; });
-}
-
-/// Whether every field after the first is a number or stands for none.
-[[nodiscard]] inline bool is_grid_row(const SampleRow& row) {
-  return row.fields.size() >= 2 &&
-         std::all_of(row.fields.begin() + 1, row.fields.end(), [](const std::string& cell) {
-           return is_missing_value(cell) || is_number(cell);
-         });
-}
 
 /// Whether a row whose names are not the usual ones is a header: it holds no number, none of its
 /// fields recurs below, and it has a known name or stands over a column of numbers.
@@ -62,18 +48,12 @@ struct Layout {
   return differs;
 }
 
-/// Whether a table has the signs of a grid: no column named for items or ratings, and a different
-/// user and only numbers in each row.
-[[nodiscard]] inline bool looks_like_grid(const SampleRow& top, SampleRows below) {
-  const bool has_corner = top[0].empty() || meaning_of(top[0]).role == Role::user;
-  if (top.used_width() < 3 || below.size() < 2 || (!has_corner && top.has_number()) ||
-      names_any(top, Role::item) || names_any(top, Role::rating) || names_any(top, Role::amount)) {
-    return false;
+/// Whether a row may be the header "0,1,2" that pandas writes over columns with no names.
+[[nodiscard]] inline bool numbers_the_columns(const SampleRow& row, SampleRows below) {
+  for (std::size_t at = 0; at < row.fields.size(); ++at) {
+    if (row[at] != concat(at)) return false;
   }
-  std::set<std::string_view> users;
-  return std::all_of(below.begin(), below.end(), [&](const SampleRow& row) {
-    return is_grid_row(row) && users.insert(row[0]).second;
-  });
+  return row.fields.size() >= 3 && !below.empty() && below[0][0] != "0";
 }
 
 /// Works out a layout from the head of a file.
@@ -150,6 +130,17 @@ class LayoutFinder {
     return 0;
   }
 
+  /// Whether the rows above such a header are data or a title, the other reading would be wrong.
+  void refuse_late_header(SampleRows rows) const {
+    const HeaderTest is_header = header_test();
+    for (const SampleRow& row : rows) {
+      if (row.has_number() || !is_header(row)) continue;
+      refuse(row,
+             "this looks like a header, but the rows above it look like data; move it to the "
+             "top or remove them, or set --header (ReadOptions::header) to no if it is a row");
+    }
+  }
+
   /// Moves past the header and any title above it. Without a header, nothing is a title.
   SampleRow take_header() {
     const std::size_t named = find_header(sample_, header_test());
@@ -170,21 +161,31 @@ class LayoutFinder {
                          "--grid (ReadOptions::grid), and if not, ",
                          columns_advice));
     }
-    if (!is_grid_ && !options_->header.value_or(stands_out(row, below))) return {};
+    if (!is_grid_ && !options_->header && numbers_the_columns(row, below)) {
+      refuse(row,
+             "this could be a header that numbers the columns, or a row; set --header "
+             "(ReadOptions::header) to yes or no");
+    }
+    if (!is_grid_ && !options_->header.value_or(stands_out(row, below))) {
+      refuse_late_header(below);
+      return {};
+    }
     rows_ = below;
     return row;
   }
 
-  void lay_out_grid(const SampleRow& header) {
-    layout_.grid_items = header.fields;
+  void lay_out_grid(SampleRow header) {
     // R, and tables aligned with spaces, leave out the corner.
     const bool lacks_corner = header.fields.size() + 1 == sample_.width && !header[0].empty() &&
                               meaning_of(header[0]).role != Role::user;
-    if (lacks_corner) layout_.grid_items.insert(layout_.grid_items.begin(), "");
-    layout_.width = layout_.grid_items.size();
-    layout_.least_width = header.used_width() + (lacks_corner ? 1 : 0);
-    layout_.source.user = {1, layout_.grid_items.empty() ? "" : layout_.grid_items[0]};
-    if (layout_.least_width < 2) refuse(header, "expected a header with the items of the grid");
+    if (lacks_corner) header.fields.insert(header.fields.begin(), "");
+    layout_.width = header.fields.size();
+    layout_.least_width = header.used_width();
+    try {
+      layout_.grid_items = grid_items(header, rows_, layout_.source);
+    } catch (const LineError& error) {
+      error.raise(layout_.source.name, 0);
+    }
   }
 
   void lay_out_columns(const SampleRow& header) {

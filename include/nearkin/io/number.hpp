@@ -17,6 +17,10 @@ enum class Decimal : std::uint8_t { detect, point, comma };
 
 namespace detail {
 
+inline constexpr std::array<double, 23> powers_of_ten{
+    1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
 /// A decimal number's first 18 digits and its power of ten. `from_chars` would not do: it knows
 /// no decimal comma, takes "nan", and lacks floats in libc++ 19.
 class Digits {
@@ -44,12 +48,9 @@ class Digits {
 
   /// Correctly rounded up to 15 digits and a power of 22. A huge number stays finite.
   [[nodiscard]] double value() const {
-    static constexpr std::array<double, 23> powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     constexpr std::int64_t highest = 280;
     const auto size = static_cast<std::size_t>(std::min(std::abs(exponent_), highest));
-    const double power = size < powers.size() ? powers[size] : std::pow(10.0, size);
+    const double power = size < powers_of_ten.size() ? powers_of_ten[size] : std::pow(10.0, size);
     const auto mantissa = static_cast<double>(mantissa_);
     return exponent_ < 0 ? mantissa / power : mantissa * power;
   }
@@ -80,6 +81,31 @@ class Digits {
   if (take(text, mark)) count += digits.take_from(text, true);
   if (count == 0 || !digits.take_exponent_from(text) || !text.empty()) return std::nullopt;
   return negative ? 0 - digits.value() : digits.value();
+}
+
+struct PlainNumber {
+  double value = 0;
+  /// The digits after the point; -1 if the text is no plain number.
+  int decimals = -1;
+};
+
+/// A short cut for what most ratings are: a sign, and up to 9 digits with perhaps a point inside.
+[[nodiscard]] inline PlainNumber parse_plain_number(std::string_view text) {
+  const bool negative = text.starts_with('-');
+  text.remove_prefix(negative ? 1 : 0);
+  if (text.empty() || text.size() > 9) return {};
+  int digits = 0;
+  std::size_t decimals = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (is_digit(text[at])) {
+      digits = digits * 10 + (text[at] - '0');
+    } else if (text[at] == '.' && decimals == 0 && at + 1 < text.size()) {
+      decimals = text.size() - at - 1;
+    } else {
+      return {};
+    }
+  }
+  return {(negative ? -digits : digits) / powers_of_ten[decimals], static_cast<int>(decimals)};
 }
 
 /// Reads a number by either decimal mark, the point first.

@@ -12,7 +12,7 @@
 namespace nearkin {
 
 /// What becomes of a row whose id is empty or a bare `NA`, `NULL`, `NaN` or `\N`, or whose rating
-/// is missing.
+/// is missing. An id that a spreadsheet has rounded, and a grid's "Total", count as missing.
 enum class Missing : std::uint8_t {
   refuse,  ///< Throws `DataError`, with the count and the first line.
   skip,    ///< Leaves the row out, and counts it.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <new>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,6 +13,7 @@
 #include "nearkin/data/records.hpp"
 #include "nearkin/io/block_parser.hpp"
 #include "nearkin/io/block_pipeline.hpp"
+#include "nearkin/io/day_numbers.hpp"
 #include "nearkin/io/layout.hpp"
 
 namespace nearkin::detail {
@@ -43,29 +45,29 @@ class RecordsReader {
       error.raise(input_.name(), lines_);
     } catch (const std::bad_alloc&) {
       rows_ = {};
+      parsers_.clear();
       throw LimitExceeded{concat(input_.name(), ": out of memory after ", lines_,
                                  " lines; allow more memory, or read fewer rows")};
     }
   }
 
  private:
-  struct Worker {
-    BlockParser parser;
-    /// For each id that the parser knows, its number in the joined table.
-    std::vector<Index> users{};
-    std::vector<Index> items{};
+  /// Rows up to `end` hold the numbers that one parser gave its ids, until `number_ids`.
+  struct Run {
+    std::size_t end;
+    unsigned parser;
   };
 
   void read_blocks(const Execution& execution) {
     // Reading and joining are serial, and each worker holds the ids again, so more do not pay.
     constexpr std::size_t most_workers = 8;
     const unsigned count = worker_count(execution, input_.is_one_block() ? 1 : most_workers);
-    std::vector<Worker> workers(count, Worker{{layout_, *options_}});
+    parsers_.assign(count, {layout_, *options_});
     BlockPipeline{input_, layout_.source.separator}.run(
         execution, count,
-        [&](std::string_view block, unsigned worker) { workers[worker].parser.parse(block); },
+        [&](std::string_view block, unsigned worker) { parsers_[worker].parse(block); },
         [&](unsigned worker) {
-          join(workers[worker]);
+          join(worker);
           const Progress progress{"reading", bytes_, std::max(bytes_, input_.size())};
           if (execution.progress && !execution.progress(progress)) {
             throw Cancelled{"cancelled while reading"};
@@ -79,11 +81,26 @@ class RecordsReader {
                                "s; raise ReadLimits::", option, ", or read part of it")};
   }
 
-  void learn_ids(const BlockParser& parser, Axis axis, std::vector<Index>& numbers) {
-    IdTable<std::string>& table = axis == Axis::users ? users_ : items_;
-    const std::vector<std::string>& ids = parser.ids(axis);
-    while (numbers.size() < ids.size()) numbers.push_back(table.add(ids[numbers.size()]));
-    if (table.size() > options_->limits.ids) refuse_count(options_->limits.ids, noun(axis), "ids");
+  void check_ids(std::size_t count, Axis axis) const {
+    if (count > options_->limits.ids) refuse_count(options_->limits.ids, noun(axis), "ids");
+  }
+
+  IdMap<> number_ids(Axis axis, Buffer<Index>& column, const Execution& execution) {
+    std::vector<std::vector<std::string>> lists;
+    lists.reserve(parsers_.size());
+    for (BlockParser& parser : parsers_) lists.push_back(parser.release_ids(axis));
+    const OrderedIds<std::string> ordered = put_in_order(std::move(lists), execution);
+    check_ids(ordered.map.size(), axis);
+    constexpr std::size_t runs_a_task = 16;
+    parallel_chunks(execution, "numbering ids", runs_.size(), runs_a_task,
+                    [&](std::size_t first, std::size_t last) {
+                      for (std::size_t run = first; run < last; ++run) {
+                        const std::size_t start = run == 0 ? 0 : runs_[run - 1].end;
+                        renumber(std::span{column}.subspan(start, runs_[run].end - start),
+                                 ordered.indices[runs_[run].parser]);
+                      }
+                    });
+    return ordered.map;
   }
 
   /// Makes room by the rows a byte so far, so that a file's rows are seldom moved.
@@ -107,24 +124,25 @@ class RecordsReader {
     if (layout_.source.time) extend(rows_.time);
   }
 
-  void join(Worker& worker) {
-    const ParsedBlock& block = worker.parser.block();
-    learn_ids(worker.parser, Axis::users, worker.users);
-    learn_ids(worker.parser, Axis::items, worker.items);
+  void join(unsigned parser) {
+    const ParsedBlock& block = parsers_[parser].block();
+    for (const Axis axis : {Axis::users, Axis::items})
+      check_ids(parsers_[parser].id_count(axis), axis);
     bytes_ += block.bytes;
     std::size_t at = rows_.size();
     for (const auto& date : block.unclear_dates) {
       unclear_dates_.push_back({at + date.row, date.month_first});
     }
-    grow(at + block.rows.size());
+    grow(at + block.size);
     const bool has_times = rows_.has_times();
-    for (const ParsedBlock::Row& row : block.rows) {
-      rows_.user[at] = worker.users[row.user];
-      rows_.item[at] = worker.items[row.item];
+    for (const ParsedBlock::Row& row : std::span{block.rows}.first(block.size)) {
+      rows_.user[at] = row.user;
+      rows_.item[at] = row.item;
       rows_.value[at] = row.value;
       if (has_times) rows_.time[at] = row.time;
       ++at;
     }
+    runs_.push_back({at, parser});
     findings_.add(block.findings, lines_);
     lines_ += block.lines;
   }
@@ -139,13 +157,10 @@ class RecordsReader {
     if (findings_.has(Sign::month_first)) {
       for (const auto& date : unclear_dates_) rows_.time[date.row] = date.month_first;
     }
+    read_day_numbers(rows_.time, source);
     Records<> records{.merging = merging_, .source = source};
-    constexpr std::size_t rows_worth_a_thread = 1U << 16U;
-    const unsigned workers = worker_count(execution, rows_.size() < rows_worth_a_thread ? 1 : 2);
-    parallel_for(execution, "numbering ids", 2, workers, [&](std::size_t side, unsigned) {
-      if (side == 0) records.users = put_in_order(std::move(users_), rows_.user);
-      if (side == 1) records.items = put_in_order(std::move(items_), rows_.item);
-    });
+    records.users = number_ids(Axis::users, rows_.user, execution);
+    records.items = number_ids(Axis::items, rows_.item, execution);
     rows_.users = records.users.size();
     rows_.items = records.items.size();
     records.rows = std::move(rows_);
@@ -160,8 +175,8 @@ class RecordsReader {
   std::size_t lines_;
   std::size_t bytes_ = 0;
 
-  IdTable<std::string> users_;
-  IdTable<std::string> items_;
+  std::vector<BlockParser> parsers_;
+  std::vector<Run> runs_;
   Rows rows_;
   Findings findings_;
   std::vector<ParsedBlock::UnclearDate> unclear_dates_;

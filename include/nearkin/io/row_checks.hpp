@@ -57,7 +57,7 @@ inline void require_width(std::span<const Field> fields, std::size_t least, std:
 
 /// Two stray quotes would otherwise make one id of the rows between them.
 inline void require_one_line(std::string_view id, std::string_view role, std::size_t line) {
-  if (std::none_of(id.begin(), id.end(), is_line_end)) return;
+  if (std::none_of(id.begin(), id.end(), [](char c) { return is_line_end(c); })) return;
   throw LineError{line, concat("the ", role, " ", quote(id),
                                " holds a line break; look for a quote that is not closed")};
 }

@@ -101,11 +101,15 @@ using HeaderTest = std::function<bool(const SampleRow&)>;
 
 /// The first row that passes the test and has no row of data above it; `rows.size()` if none.
 [[nodiscard]] inline std::size_t find_header(const Sample& sample, const HeaderTest& is_header) {
+  // A title with a comma in it is as wide as a table of two columns, but there are few of them.
+  constexpr std::size_t most_wide_titles = 2;
+  std::size_t wide_titles = 0;
   for (std::size_t at = 0; at < sample.rows.size(); ++at) {
     const SampleRow& row = sample.rows[at];
     const bool is_prose = row.is_comment && row.fields.size() != sample.width;
     if (!is_prose && is_header(row)) return at;
-    if (!row.is_comment && row.filled() >= sample.width && row.has_number()) break;
+    if (row.is_comment || row.filled() < sample.width) continue;
+    if (row.has_number() || ++wide_titles > most_wide_titles) break;
   }
   return sample.rows.size();
 }

@@ -25,18 +25,27 @@ namespace detail {
 inline constexpr Time one_second = 1'000'000;
 inline constexpr Time one_minute = 60 * one_second;
 inline constexpr Time one_hour = 60 * one_minute;
+inline constexpr Time one_day = 24 * one_hour;
 
 inline constexpr std::string_view expected_time =
     "epoch seconds or milliseconds, or a date such as 2024-03-05 or 2024-03-05T10:00:00+01:00";
 
-/// An epoch number, whose size tells its unit: each is read rightly from 1973 to 5138.
+/// An epoch number, whose size tells its unit: each is read rightly from 1973 to 2255.
 [[nodiscard]] inline std::optional<Time> epoch_time(double number) {
   const double size = std::abs(number);
   if (size < 1e11) return std::llround(number * 1e6);
   if (size < 1e14) return std::llround(number * 1e3);
   if (size < 1e17) return std::llround(number);
-  if (size < 1e20) return std::llround(number / 1e3);
+  // In integers, as a host's -ffast-math would round a division differently.
+  if (size < 9e18) return (std::llround(number) + 500) / 1000;
   return std::nullopt;
+}
+
+/// The start of a day, if the calendar has it.
+[[nodiscard]] inline std::optional<Time> midnight(int year, int month, int day) {
+  const auto civil = std::chrono::year{year} / month / day;
+  if (!civil.ok()) return std::nullopt;
+  return std::chrono::sys_days{civil}.time_since_epoch().count() * one_day;
 }
 
 /// Reads a date, then perhaps a time of day, then perhaps a zone.
@@ -128,11 +137,9 @@ class DateParser {
     }
     if (year.digits == 2) year = {year.value + (year.value < 69 ? 2000 : 1900), 4};
     expect(year.digits == 4 && day.digits >= 1 && day.digits <= 2 && month.digits <= 2);
-    const std::chrono::year_month_day civil{std::chrono::year{year.value},
-                                            std::chrono::month{static_cast<unsigned>(month.value)},
-                                            std::chrono::day{static_cast<unsigned>(day.value)}};
-    expect(civil.ok());
-    return valid_ ? std::chrono::sys_days{civil}.time_since_epoch().count() * 24 * one_hour : 0;
+    const std::optional<Time> time = midnight(year.value, month.value, day.value);
+    expect(time.has_value());
+    return time.value_or(0);
   }
 
   Time time_of_day() {
