@@ -57,7 +57,7 @@ TEST_CASE("The p-value of a correlation agrees with Student's t in SciPy") {
                                     {0.05, 1000, 1.140725955511e-01},
                                     {-0.002, 1'000'000, 4.550031788729e-02},
                                     {0.01, 1'000'000, 1.520319803993e-23},
-                                    {0.0001, 100'000'000, 3.173105127023e-01}}) {
+                                    {0.0002, 100'000'000, 4.550026443627e-02}}) {
     CHECK_THAT(detail::correlation_p_value(r, count) / p, near(1, 1e-8));
   }
 }
