@@ -49,11 +49,9 @@ using Tally = float __attribute__((vector_size(8)));
 /// What one thread needs to find the neighbors of a vector.
 struct SearchScratch {
   Zeroed<std::byte> sums;
-  Zeroed<std::uint8_t> reached;
-  Scratch<Index> touched;
+  Scratch<std::byte> candidates;
   Scratch<float> prepared;
-  Scratch<float> similarities;
-  Scratch<std::uint64_t> keys;
+  Scratch<double> keys;
 };
 
 struct QueryScratch {
@@ -62,7 +60,7 @@ struct QueryScratch {
   Zeroed<std::uint8_t> marks;
   Zeroed<Index> places;
   Scratch<Index> voters;
-  Scratch<float> weights;
+  Scratch<double> weights;
   SearchScratch search;
 };
 

@@ -13,6 +13,20 @@
 #include "nearkin/data/ratings.hpp"
 
 namespace nearkin {
+namespace detail {
+
+/// `Catalog::liking` with its branches taken, for inner loops.
+struct Liking {
+  float zero;
+  float slope;
+  float least;
+
+  [[nodiscard]] float operator()(float value) const {
+    return std::max(least, (value - zero) * slope);
+  }
+};
+
+}  // namespace detail
 
 /// What every model knows of its data: the users' histories, the scale, and what is popular.
 struct Catalog {
@@ -63,10 +77,12 @@ struct Catalog {
 
   /// How much a value counts in a list: an event's weight, or a rating's place between
   /// `indifferent` (0) and the top of the scale (1).
-  [[nodiscard]] float liking(float value) const {
-    if (holds_events()) return value;
-    if (scale.high <= indifferent) return 1;
-    return std::max(0.0F, (value - indifferent) / (scale.high - indifferent));
+  [[nodiscard]] float liking(float value) const { return likings()(value); }
+
+  [[nodiscard]] detail::Liking likings() const {
+    if (holds_events()) return {0, 1, 0};
+    if (scale.high <= indifferent) return {0, 0, 1};
+    return {indifferent, 1 / (scale.high - indifferent), 0};
   }
 
   [[nodiscard]] float clip(double value) const {

@@ -26,6 +26,7 @@ class History {
     if (visitor.items.empty() && visitor.ratings.empty()) return;
     // Of several values for an item, the last in this order stands.
     std::vector<Rated> entries;
+    entries.reserve(visitor.items.size() + ratings_.size() + visitor.ratings.size());
     const float liked = catalog.holds_events() ? 1 : catalog.scale.high;
     for (const Index item : visitor.items) entries.push_back({item, liked});
     for (std::size_t entry = 0; entry < ratings_.size(); ++entry) {

@@ -27,12 +27,12 @@ class ListQueries {
   /// popular items, marked as fallbacks.
   [[nodiscard]] std::vector<Recommendation> recommend(std::int64_t user,
                                                       const ListOptions& options = {}) const {
-    return list({model().catalog(), user}, options, *ScratchLease{*pool_, options.workspace});
+    return list(history_of(user), options, *ScratchLease{*pool_, options.workspace});
   }
 
   [[nodiscard]] std::vector<Recommendation> recommend(const Visitor& visitor,
                                                       const ListOptions& options = {}) const {
-    return list({model().catalog(), visitor}, options, *ScratchLease{*pool_, options.workspace});
+    return list(history_of(visitor), options, *ScratchLease{*pool_, options.workspace});
   }
 
   /// One list for each user, across threads.
@@ -49,8 +49,17 @@ class ListQueries {
   }
 
  protected:
+  ListQueries() = default;  // NOLINT(bugprone-crtp-constructor-accessibility): has two heirs
+
   [[nodiscard]] const Model& model() const { return static_cast<const Model&>(*this); }
   [[nodiscard]] WorkspacePool& pool() const { return *pool_; }
+
+  [[nodiscard]] History history_of(std::int64_t user) const { return {model().catalog(), user}; }
+  [[nodiscard]] History history_of(const Visitor& who) const { return {model().catalog(), who}; }
+
+  [[nodiscard]] Index checked_item(std::int64_t item) const {
+    return checked_or_unknown(item, model().catalog().ratings.items(), "item");
+  }
 
  private:
   [[nodiscard]] std::vector<Recommendation> list(const History& history, const ListOptions& options,
@@ -76,7 +85,7 @@ class ListQueries {
                     [&](std::size_t first, std::size_t last) {
                       const ScratchLease scratch{*pool_};
                       for (std::size_t at = first; at < last; ++at) {
-                        results[at] = list({model().catalog(), batch[at]}, options, *scratch);
+                        results[at] = list(history_of(batch[at]), options, *scratch);
                       }
                     });
     return results;
@@ -96,11 +105,11 @@ class RatingQueries : public ListQueries<Model> {
  public:
   /// Either index may be `unknown`. Throws `InvalidArgument` on a model of events.
   [[nodiscard]] Prediction predict(std::int64_t user, std::int64_t item) const {
-    return predict_for({this->model().catalog(), user}, item);
+    return predict_for(this->history_of(user), item);
   }
 
   [[nodiscard]] Prediction predict(const Visitor& visitor, std::int64_t item) const {
-    return predict_for({this->model().catalog(), visitor}, item);
+    return predict_for(this->history_of(visitor), item);
   }
 
   /// One prediction for each pair, in their order, across threads.
@@ -137,14 +146,14 @@ class RatingQueries : public ListQueries<Model> {
     throw InvalidArgument{"events have no rating to predict; use recommend"};
   }
 
-  [[nodiscard]] Index checked_item(std::int64_t item) const {
-    return checked_or_unknown(item, this->model().catalog().ratings.items(), "item");
-  }
-
  private:
+  friend Model;
+  RatingQueries() = default;
+
   [[nodiscard]] Prediction predict_for(const History& history, std::int64_t item) const {
     require_ratings();
-    return this->model().predict_one(history, checked_item(item), *ScratchLease{this->pool()});
+    return this->model().predict_one(history, this->checked_item(item),
+                                     *ScratchLease{this->pool()});
   }
 };
 

@@ -1,0 +1,207 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <limits>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "nearkin/models/list_builder.hpp"
+#include "nearkin/neighbors/graph.hpp"
+
+// Ranking by Σ similarity × liking, for every model that holds a graph.
+namespace nearkin::detail {
+
+/// Adds up scores for items, and then offers those that are positive.
+class Tallies {
+ public:
+  /// `additions` is how many times `add` will be called, at most.
+  Tallies(Index items, std::size_t additions, QueryScratch& scratch)
+      : items_{items},
+        lists_{additions < items},
+        tallies_{scratch.tallies.at_least(items)},
+        first_{scratch.touched.at_least(lists_ ? additions + 1 : 0)},
+        next_{first_} {}
+
+  /// Calls `term(at)`, which gives a `Neighbor` of an item and its amount, for each `at < count`.
+  template <class Term>
+  void add(std::size_t count, Term term) {
+    if (lists_) {
+      add_terms<true>(count, term);
+    } else {
+      add_terms<false>(count, term);
+    }
+  }
+
+  void offer(ListBuilder& list) {
+    Tally* const tallies = tallies_;
+    float least = std::numeric_limits<float>::min();
+    const auto consider = [&](Index item) {
+      const Tally tally = tallies[item];
+      if (tally[0] < least) return;
+      const float score = is_finite(tally[0]) ? tally[0] : std::numeric_limits<float>::max();
+      list.offer(item, score, static_cast<Index>(tally[1]), Source::neighbors);
+      least = std::max(least, list.threshold());
+    };
+    if (lists_) {
+      for (const Index item : std::span{first_, next_}) {
+        consider(item);
+        tallies[item] = Tally{};
+      }
+    } else {
+      for (Index item = 0; item < items_; ++item) consider(item);
+      std::fill_n(tallies, items_, Tally{});
+    }
+  }
+
+ private:
+  template <bool Lists, class Term>
+  void add_terms(std::size_t count, Term term) {
+    Tally* const tallies = tallies_;
+    Index* next = next_;
+#pragma GCC unroll 4
+    for (std::size_t at = 0; at < count; ++at) {
+      const Neighbor amount = term(at);
+      if constexpr (Lists) {
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, tallies + amount.index, sizeof bits);
+        *next = amount.index;
+        next += bits == 0 ? 1 : 0;
+      }
+      tallies[amount.index] += Tally{amount.similarity, 1};
+    }
+    next_ = next;
+  }
+
+  Index items_;
+  bool lists_;  // Otherwise it is cheaper to read every item's tally.
+  Tally* tallies_;
+  Index* first_;
+  Index* next_;
+};
+
+/// Item-item: each item of the history adds the first `k` of its row, times the user's liking.
+inline void offer_item_sums(const Catalog& catalog, const NeighborGraph& graph, std::int64_t k,
+                            const VectorView& history, ListBuilder& list, QueryScratch& scratch) {
+  std::size_t additions = 0;
+  for (const Index item : history.indices) {
+    additions += graph.nearest(item, k).size();
+    __builtin_prefetch(graph[item].data());
+  }
+  Tallies tallies{graph.rows(), additions, scratch};
+  for (std::size_t entry = 0; entry < history.size(); ++entry) {
+    const float liking = catalog.liking(history.values[entry]);
+    if (liking <= 0) continue;
+    if (entry + 1 < history.size()) {
+      // A row is too short for the processor's own prefetching to start in time.
+      constexpr std::size_t per_line = 8;
+      const std::span<const Neighbor> ahead = graph.nearest(history.indices[entry + 1], k);
+      for (std::size_t at = 0; at < ahead.size(); at += per_line) __builtin_prefetch(&ahead[at]);
+    }
+    const std::span<const Neighbor> row = graph.nearest(history.indices[entry], k);
+    tallies.add(row.size(), [=](std::size_t at) {
+      return Neighbor{row[at].index, row[at].similarity * liking};
+    });
+  }
+  tallies.offer(list);
+}
+
+/// User-user: each neighbor adds their likings, times their similarity.
+inline void offer_user_sums(const Catalog& catalog, std::span<const Neighbor> neighbors,
+                            ListBuilder& list, QueryScratch& scratch) {
+  const SparseRows& histories = catalog.ratings.by_user();
+  std::size_t additions = 0;
+  for (const Neighbor& neighbor : neighbors) additions += histories.degree(neighbor.index);
+  Tallies tallies{histories.columns, additions, scratch};
+  const Liking liking = catalog.likings();
+  for (const Neighbor neighbor : neighbors) {
+    const VectorView theirs = histories[neighbor.index];
+    tallies.add(theirs.size(), [=](std::size_t at) {
+      return Neighbor{theirs.indices[at], neighbor.similarity * liking(theirs.values[at])};
+    });
+  }
+  tallies.offer(list);
+}
+
+/// Puts the largest parts first.
+inline void order_parts(Explanation& explanation) {
+  std::vector<RankKey> keys;
+  for (const Contribution& part : explanation.parts) {
+    keys.push_back(rank_key(std::abs(part.amount), static_cast<Index>(keys.size())));
+  }
+  std::sort(keys.begin(), keys.end(), std::greater{});
+  std::vector<Contribution> ordered(keys.size());
+  std::transform(keys.begin(), keys.end(), ordered.begin(),
+                 [&](RankKey key) { return explanation.parts[key_index(key)]; });
+  explanation.parts = std::move(ordered);
+}
+
+inline void add_part(Explanation& explanation, const Catalog& catalog, Neighbor from,
+                     float rating) {
+  const float amount = from.similarity * catalog.liking(rating);
+  explanation.value += amount;
+  explanation.parts.push_back({from.index, from.similarity, rating, amount});
+}
+
+/// The terms that `offer_item_sums` adds for one item.
+[[nodiscard]] inline Explanation explain_item_sum(const Catalog& catalog,
+                                                  const NeighborGraph& graph, std::int64_t k,
+                                                  const VectorView& history, Index item) {
+  Explanation explanation;
+  for (std::size_t entry = 0; entry < history.size(); ++entry) {
+    if (catalog.liking(history.values[entry]) <= 0) continue;
+    for (const Neighbor& neighbor : graph.nearest(history.indices[entry], k)) {
+      if (neighbor.index != item) continue;
+      add_part(explanation, catalog, {history.indices[entry], neighbor.similarity},
+               history.values[entry]);
+    }
+  }
+  order_parts(explanation);
+  return explanation;
+}
+
+/// The terms that `offer_user_sums` adds for one item.
+[[nodiscard]] inline Explanation explain_user_sum(const Catalog& catalog,
+                                                  std::span<const Neighbor> neighbors, Index item) {
+  Explanation explanation;
+  for (const Neighbor& neighbor : neighbors) {
+    const VectorView theirs = catalog.ratings.by_user()[neighbor.index];
+    const auto found = std::lower_bound(theirs.indices.begin(), theirs.indices.end(), item);
+    if (found == theirs.indices.end() || *found != item) continue;
+    add_part(explanation, catalog, neighbor,
+             theirs.values[static_cast<std::size_t>(found - theirs.indices.begin())]);
+  }
+  order_parts(explanation);
+  return explanation;
+}
+
+/// The first neighbors of a row that the filters admit. `unknown` has none.
+[[nodiscard]] inline std::vector<Similar> list_similar(const Catalog& catalog,
+                                                       const NeighborGraph& graph,
+                                                       std::int64_t index,
+                                                       const ListOptions& options,
+                                                       QueryScratch& scratch) {
+  const Index row = checked_or_unknown(index, graph.rows(), noun(graph.axis));
+  const ListFilter filter{options, {}, graph.rows(), scratch};
+  std::vector<Similar> found;
+  if (row == unknown) return found;
+  const SparseRows& vectors = catalog.ratings.by(graph.axis);
+  Index* const shared = scratch.places.at_least(vectors.columns);
+  for (const Index column : vectors[row].indices) shared[column] = 1;
+  for (const Neighbor& neighbor : graph[row]) {
+    if (std::cmp_greater_equal(found.size(), options.n)) break;
+    if (!filter.admits(neighbor.index)) continue;
+    Index count = 0;
+    for (const Index column : vectors[neighbor.index].indices) count += shared[column];
+    found.push_back({neighbor.index, neighbor.similarity, count});
+  }
+  for (const Index column : vectors[row].indices) shared[column] = 0;
+  return found;
+}
+
+}  // namespace nearkin::detail

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <span>
+
+#include "nearkin/core/workspace.hpp"
+#include "nearkin/neighbors/kernels/select.hpp"
+
+namespace nearkin::detail {
+
+/// Keeps the best of the candidates that one vector is offered, in batches.
+class TopK {
+ public:
+  /// The most candidates in one offer. With their keys, they stay in the first-level cache.
+  static constexpr std::size_t batch = 1024;
+
+  /// `simd` is resolved, and `wanted` is 1 or more.
+  TopK(Simd simd, std::size_t wanted, SearchScratch& scratch)
+      : simd_{simd},
+        wanted_{wanted},
+        sortable_{network_size(simd, wanted)},
+        keys_{scratch.keys.at_least(2 * room())},
+        spare_{keys_ + room()} {}
+
+  /// Starts afresh. No key below `floor` will be kept.
+  void start(Key floor) { kept_ = {0, floor}; }
+
+  /// Starts from candidates that are keys already, at most twice `wanted` plus a batch of them.
+  void start(Key floor, std::span<const Neighbor> keys) {
+    if (!keys.empty()) std::memcpy(keys_, keys.data(), keys.size_bytes());
+    kept_ = {keys.size(), floor};
+  }
+
+  /// `candidates` has `key_padding` to spare. Each index comes once at most with a usable value.
+  void offer(const Neighbor* candidates, std::size_t count) {
+    if (kept_.count > 2 * sortable_) cut_to(2 * wanted_);
+    kept_.count += filter_keys(simd_, candidates, count, kept_.floor, keys_ + kept_.count);
+  }
+
+  /// Drops keys, though none of the `wanted` best, until `most` or fewer are left.
+  std::span<const Key> cut_to(std::size_t most) {
+    kept_ = keep_best(simd_, keys_, kept_, wanted_, most, spare_);
+    return {keys_, kept_.count};
+  }
+
+  [[nodiscard]] Key floor() const { return kept_.floor; }
+
+  /// Ends the offers.
+  void sort() {
+    if (!cut_to(sortable_).empty()) sorted_ = sort_keys(simd_, keys_, kept_.count);
+  }
+
+  /// After `sort`: writes the best, without `self`, and returns their number.
+  std::size_t write(std::span<Neighbor> neighbors, Index self) const {
+    const SortedKeys sorted = sorted_;
+    const std::size_t count = kept_.count;
+    std::size_t written = 0;
+    for (std::size_t rank = 0; rank < count && written < neighbors.size(); ++rank) {
+      const Neighbor neighbor = neighbor_of(sorted[rank]);
+      std::memcpy(&neighbors[written], &neighbor, sizeof neighbor);
+      written += neighbor.index != self ? 1 : 0;
+    }
+    return written;
+  }
+
+ private:
+  [[nodiscard]] std::size_t room() const { return 2 * sortable_ + batch + key_padding; }
+
+  Simd simd_;
+  std::size_t wanted_;
+  std::size_t sortable_;
+  Key* keys_;
+  Key* spare_;
+  Kept kept_{0, no_key};
+  SortedKeys sorted_{};
+};
+
+}  // namespace nearkin::detail

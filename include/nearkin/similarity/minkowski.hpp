@@ -1,0 +1,169 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <variant>
+
+#include "nearkin/similarity/distance_weight.hpp"
+
+namespace nearkin {
+namespace detail {
+
+/// The powers that vector registers can take. Power 0 is 1 for any number but 0.
+template <int P, bool Mean = false>
+struct WholeNorm {
+  static constexpr double p = P;
+  static constexpr bool is_mean = Mean;
+
+  template <class Real>
+  [[nodiscard]] NEARKIN_KERNEL static Real power(const Real& x) {
+    using std::abs;
+    using std::min;
+    if constexpr (P == 0) {
+      // Scaling in two steps takes any normal float to 1 or more, and overflows nowhere.
+      return min(min(abs(x), Real{1}) * Real{0x1p126F}, Real{1});
+    } else if constexpr (P == 1) {
+      return abs(x);
+    } else if constexpr (P == 2) {
+      return x * x;
+    } else {
+      return x * x * abs(x);
+    }
+  }
+
+  template <class Real>
+  [[nodiscard]] static Real root(Real sum) {
+    if constexpr (P <= 1 || Mean) {
+      return sum;
+    } else if constexpr (P == 2) {
+      return std::sqrt(sum);
+    } else {
+      return std::cbrt(sum);
+    }
+  }
+
+  template <class Real>
+  struct SumsOf {
+    Real count{};
+    Real difference{};
+    Real mass{};
+
+    NEARKIN_KERNEL void add(const Real& x, const Real& y, const Real& present) {
+      const Real shared_x = x * present;
+      count += present;
+      difference += power(shared_x - y);
+      mass += power(shared_x) + power(y);
+    }
+    [[nodiscard]] SumsOf mirrored() const { return *this; }
+  };
+
+  using Sums = SumsOf<float>;
+};
+
+/// Any other power, at the cost of three calls to `pow` for each shared entry.
+struct RealNorm {
+  static constexpr bool is_mean = false;
+
+  struct Sums {
+    double count = 0;
+    double difference = 0;
+    double mass = 0;
+  };
+
+  double p = 1;
+  bool needs_mass = true;
+
+  [[nodiscard]] double power(double x) const { return std::pow(std::abs(x), p); }
+  [[nodiscard]] double root(double sum) const { return std::pow(sum, 1 / p); }
+
+  void add(Sums& sums, double x, double y) const {
+    sums.count += 1;
+    sums.difference += power(x - y);
+    if (needs_mass) sums.mass += power(x) + power(y);
+  }
+};
+
+template <int P, bool Mean = false>
+struct BasicDistance {
+  Over over = Over::shared;
+  DistanceWeight weight = DistanceWeight::per_entry;
+
+  [[nodiscard]] static BasicDistance textbook() { return {.weight = DistanceWeight::plain}; }
+  [[nodiscard]] double default_shrink() const { return weight == DistanceWeight::chance ? 0 : 100; }
+
+  [[nodiscard]] BoundDistance<WholeNorm<P, Mean>> fit(const Vectors& vectors) const {
+    require(weight != DistanceWeight::chance || (P > 0 && !Mean), "the distance weight", "chance",
+            "plain or per-entry, as chance is for Manhattan, Euclidean and Minkowski");
+    return {vectors, over, Mean ? DistanceWeight::per_entry : weight};
+  }
+
+  template <class A, class B>
+  [[nodiscard]] double operator()(const A& a, const B& b) const {
+    return compare(*this, a, b).similarity;
+  }
+
+  /// The textbook distance, whatever the weight; infinite if it runs over no entry.
+  template <class A, class B>
+  [[nodiscard]] double distance(const A& a, const B& b) const {
+    return distance_or_infinity(compare(BasicDistance{over, DistanceWeight::plain}, a, b));
+  }
+};
+
+}  // namespace detail
+
+/// d = how many entries differ.
+using Hamming = detail::BasicDistance<0>;
+
+/// d = Σ|x − y|.
+using Manhattan = detail::BasicDistance<1>;
+
+/// d = √Σ(x − y)².
+using Euclidean = detail::BasicDistance<2>;
+
+/// d = Σ(x − y)² / n, and the similarity is 1/(1 + d): it is per entry already.
+using Msd = detail::BasicDistance<2, true>;
+
+/// d = (Σ|x − y|^p)^(1/p), for any p ≥ 1. Powers other than 1, 2 and 3 are many times slower.
+struct Minkowski {
+  double p = 3;
+  Over over = Over::shared;
+  DistanceWeight weight = DistanceWeight::per_entry;
+
+  template <int P>
+  using Form = detail::BoundDistance<detail::WholeNorm<P>>;
+
+  [[nodiscard]] static Minkowski textbook() { return {.weight = DistanceWeight::plain}; }
+  [[nodiscard]] double default_shrink() const { return Manhattan{over, weight}.default_shrink(); }
+
+  [[nodiscard]] std::variant<Form<1>, Form<2>, Form<3>, detail::BoundDistance<detail::RealNorm>>
+  fit(const Vectors& vectors) const {
+    detail::require_at_least("p", p, 1);
+    const auto is = [&](double whole) { return std::abs(p - whole) <= 0; };
+    if (is(1)) return Form<1>{vectors, over, weight};
+    if (is(2)) return Form<2>{vectors, over, weight};
+    if (is(3)) return Form<3>{vectors, over, weight};
+    double largest = 1;
+    for (const float value : vectors.rows().values)
+      largest = std::max<double>(largest, std::abs(value));
+    // A difference of residuals stays within four times the largest value.
+    const double most = std::floor(290 / std::log10(4 * largest));
+    detail::require(p <= most, "p", p,
+                    detail::concat("at most ", most, " for these values; Chebyshev is the limit"));
+    const bool needs_mass = over == Over::whole || weight == DistanceWeight::chance;
+    return detail::BoundDistance<detail::RealNorm>{vectors, over, weight, {p, needs_mass}};
+  }
+
+  template <class A, class B>
+  [[nodiscard]] double operator()(const A& a, const B& b) const {
+    return compare(*this, a, b).similarity;
+  }
+
+  /// The textbook distance, whatever the weight; infinite if it runs over no entry.
+  template <class A, class B>
+  [[nodiscard]] double distance(const A& a, const B& b) const {
+    return detail::distance_or_infinity(compare(Minkowski{p, over, DistanceWeight::plain}, a, b));
+  }
+};
+
+}  // namespace nearkin
