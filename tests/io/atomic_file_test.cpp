@@ -5,8 +5,8 @@
 
 #include <csignal>
 #include <filesystem>
-#include <fstream>
 #include <string>
+#include <thread>
 
 #include "support/catch.hpp"
 #include "support/scratch.hpp"
@@ -91,12 +91,12 @@ TEST_CASE("a replaced file keeps its permissions and its links", "[atomic_file]"
 TEST_CASE("a pipe is written to and not replaced", "[atomic_file]") {
   const ScratchFolder folder;
   REQUIRE(mkfifo((folder / "pipe").c_str(), 0600) == 0);
-  std::fstream both_ends{folder / "pipe"};
+  std::string received;
+  std::thread reader{[&] { received = file_contents(folder / "pipe"); }};
   write_file(folder / "pipe", "through\n");
-  REQUIRE(std::filesystem::is_fifo(folder / "pipe"));
-  std::string line;
-  std::getline(both_ends, line);
-  CHECK(line == "through");
+  reader.join();
+  CHECK(std::filesystem::is_fifo(folder / "pipe"));
+  CHECK(received == "through\n");
 }
 
 TEST_CASE("a path that cannot be written is named", "[atomic_file]") {

@@ -27,6 +27,7 @@ TEST_CASE("a missing id never becomes one giant user", "[fields]") {
   CHECK(entries(skipped) == "a:X=1 NA:Z=1");
   CHECK(skipped.source().missing_ids == 5);
   CHECK(dataset_of(text, {.missing = Missing::keep}).ratings().size() == 7);
+  CHECK_THAT(reading("user,item\nNan,X\nnan,X\nnull,X\n#N/A,X\n<NA>,X\n"), refused_at(3, "4 rows"));
   CHECK_THAT(reading("user,item\nNA,X\n", {.missing = Missing::skip}), says("1 were skipped"));
 }
 

@@ -30,6 +30,9 @@ TEST_CASE("a grid is not mistaken for rows, nor the other way round", "[grid]") 
   for (const std::string corner : {"", "user", "who", "movie"}) {
     CHECK_THAT(reading(corner + ",X,Y\na,5,1\nb,3,2\n"), refused_at(1, "--grid"));
   }
+  CHECK_THAT(reading("id,1,2\na,5,3\nb,4,1\n"), refused_at(1, "--grid"));
+  CHECK_THAT(reading("a,5,3\nb,4,1\n", {.grid = true}), refused_at(1, "--header"));
+  CHECK(reading("a,5,3\nb,4,1\n", {.grid = true, .header = true}) == "b:3=1 b:5=4");
   CHECK(reading("movie,user,mark\n1,5,1\n2,3,2\n") == "3:2=2 5:1=1");
   CHECK_THAT(reading("user,item,rating\n1,2,3\n", {.grid = true}), refused_at(1, "no grid"));
   CHECK_THAT(reading("Movie,a,b\nX,5,1\n", {.grid = true}), refused_at(1, "transpose"));

@@ -18,6 +18,11 @@ TEST_CASE("one table reads the same however it was saved", "[layout]") {
       "al;Up;5,0\nal;Big Fish;0,0\nbo;Up;3,5\n",
       "sep=;\nNutzer;Werk;Note\nal;Up;5\nal;Big Fish;0\nbo;Up;3,5\n",
       "al\tUp\t5\nal\tBig Fish\t0\nbo\tUp\t3.5\n",
+      "# item user rating\nUp al 5\n\"Big Fish\" al 0\nUp bo 3.5\n",
+      "# a user and an item a row\nal Up 5\nal \"Big Fish\" 0\nbo Up 3.5\n",
+      "| user | item | rating |\n|---|---|--:|\n| al | Up | 5 |\n|al|Big Fish|0|\n|bo|Up|3.5|\n",
+      "\"user\" \"item\" \"rating\"\n\"1\" al Up 5\n\"2\" al \"Big Fish\" 0\n\"3\" bo Up 3.5\n",
+      "al,Up,5,20240305\nal,Big Fish,0,20240306\nbo,Up,3.5,20240305\n",
       "al|Up|5\nal|Big Fish|0\nbo|Up|3.5\n",
       "al::Up::5::978300760\nal::Big Fish::0::978300761\nbo::Up::3.5::978300762\n",
       "  al  Up          5\n  al  \"Big Fish\"  0\n  bo  Up          3.5 \n",
@@ -81,6 +86,9 @@ TEST_CASE("a file without ratings holds events", "[layout]") {
     CHECK(data.ratings().feedback() == Feedback::events);
     CHECK(data.report().repeats == 1);
   }
+  CHECK(reading("user,item\n----,----\na,X\n") == "a:X=1");
+  CHECK(reading("a,X,20240305\n") == "a:X=1");
+  CHECK(reading("user,item,position\na,X,0\n", as_events) == "a:X=1");
   CHECK(reading("user,item,price,qty\na,X,9,1\na,X,9,5\n", as_events) == "a:X=6");
   CHECK(reading("user,item,price\na,X,9\n", as_events) == "a:X=1");
 }
@@ -88,6 +96,8 @@ TEST_CASE("a file without ratings holds events", "[layout]") {
 TEST_CASE("a layout that reads two ways is refused with the way out", "[layout]") {
   CHECK_THAT(reading("1 1 3 2\n1 2 3 5\n"), refused_at(1, "column 3, column 4; set --columns"));
   CHECK_THAT(reading("user,item,price\na,X,9\n"), refused_at(1, "--implicit"));
+  CHECK_THAT(reading("user,item,event_type\na,X,2\n"), refused_at(1, "--implicit"));
+  CHECK_THAT(reading("user,item,rating\n1,9,4,5\n2,9,3,5\n"), refused_at(2, "has 4 fields"));
   CHECK_THAT(reading("user_id,customer_id,item\na,b,X\n"), refused_at(1, "--columns"));
   CHECK_THAT(reading("p,q,r,rating\na,b,X,1\n"), refused_at(1, "--columns"));
   CHECK_THAT(reading("a,b;c\nd,e;f\n"), says("--separator"));

@@ -10,14 +10,14 @@
 namespace nearkin::test {
 namespace {
 
-using Texts = std::vector<std::string>;
+using TitleTexts = std::vector<std::string>;
 
 Titles titles_of(const std::string& text) {
   std::istringstream stream{text};
   return read_titles(stream);
 }
 
-Texts ids_of(const std::string& text) {
+TitleTexts ids_of(const std::string& text) {
   std::istringstream stream{text};
   return read_id_list(stream);
 }
@@ -35,24 +35,25 @@ TEST_CASE("titles come in any form that ratings do", "[titles]") {
        }) {
     CAPTURE(text);
     const Titles titles = titles_of(text);
-    CHECK(titles.ids() == Texts{"01", "2"});
+    CHECK(titles.ids() == TitleTexts{"01", "2"});
     CHECK(titles.find("2") == "Fly, The");
     CHECK(titles.find("1").empty());
   }
   CHECK(titles_of("1 Big Fish\n2 Up\n3 It\n").find("1") == "Big Fish");
-  CHECK(titles_of("1,\n1,Up\n1,Down\n").titles() == Texts{"Up"});
+  CHECK(titles_of("1,\n1,Up\n1,Down\n").titles() == TitleTexts{"Up"});
 }
 
 TEST_CASE("a title is never cut short in silence", "[titles]") {
   CHECK_THROWS_WITH(titles_of("id,title\n1,Up\n2,Fly, The\n"), says("line 3"));
+  CHECK_THROWS_WITH(titles_of("1,Fly, The\n2,Ring, The\n3,Up\n"), says("line 3"));
   CHECK_THROWS_WITH(titles_of("id,title\n"), says("has no titles"));
 }
 
 TEST_CASE("an id list has one id a line", "[titles]") {
   CHECK(ids_of("\xEF\xBB\xBF"
-               "007\r\n\r\n Fly, The \r\n\"a b\"") == Texts{"007", "Fly, The", "a b"});
-  CHECK(ids_of("17,,\n\"Fly, The\",,\n,,\n") == Texts{"17", "Fly, The"});
-  CHECK(ids_of("17;\n4,5;\n") == Texts{"17", "4,5"});
+               "007\r\n\r\n Fly, The \r\n\"a b\"") == TitleTexts{"007", "Fly, The", "a b"});
+  CHECK(ids_of("17,,\n\"Fly, The\",,\n,,\n") == TitleTexts{"17", "Fly, The"});
+  CHECK(ids_of("17;\n4,5;\n") == TitleTexts{"17", "4,5"});
   CHECK(ids_of("").empty());
   CHECK_THROWS_WITH(ids_of("a\n\"b\nc\n"), says("line 2"));
 }

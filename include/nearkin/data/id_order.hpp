@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <span>
 #include <string>
 #include <utility>
@@ -46,6 +45,29 @@ struct IdKey {
   }
 };
 
+/// Merges the runs that are already in order, as ids often are. `std::stable_sort` would not use
+/// them, and in libstdc++ 12 it makes clang 19 warn.
+template <class Before>
+void merge_sort(std::span<IdKey> keys, Before before) {
+  std::vector<std::size_t> edges{0};
+  for (std::size_t at = 1; at <= keys.size(); ++at) {
+    if (at == keys.size() || before(keys[at], keys[at - 1])) edges.push_back(at);
+  }
+  const std::size_t runs = edges.size() - 1;
+  Buffer<IdKey> spare(runs > 1 ? keys.size() : 0);
+  IdKey* from = keys.data();
+  IdKey* to = spare.data();
+  const auto edge = [&](std::size_t run) { return edges[std::min(run, runs)]; };
+  for (std::size_t step = 1; step < runs; step *= 2, std::swap(from, to)) {
+    for (std::size_t run = 0; run < runs; run += 2 * step) {
+      IdKey* const middle = from + edge(run + step);
+      std::merge(from + edge(run), middle, middle, from + edge(run + 2 * step), to + edge(run),
+                 before);
+    }
+  }
+  if (from != keys.data()) std::copy_n(from, keys.size(), keys.data());
+}
+
 /// Orders and unites lists of distinct ids, such as each thread's own.
 template <Identifier Id>
 [[nodiscard]] OrderedIds<Id> put_in_order(std::vector<std::vector<Id>> lists,
@@ -57,25 +79,18 @@ template <Identifier Id>
   std::vector<std::size_t> starts{0};
   for (const std::vector<Id>& list : lists) starts.push_back(starts.back() + list.size());
   Buffer<IdKey> keys(starts.back());
-  const auto start_of = [&](std::size_t list) {
-    return keys.data() + starts[std::min(list, lists.size())];
-  };
 
   constexpr std::size_t ids_worth_a_thread = 1U << 13U;
   const unsigned workers =
       worker_count(execution, std::min(lists.size(), keys.size() / ids_worth_a_thread));
   parallel_for(execution, "numbering ids", lists.size(), workers, [&](std::size_t list, unsigned) {
-    for (Index index = 0; index < lists[list].size(); ++index) {
-      start_of(list)[index] = {IdKey::prefix_of(lists[list][index]), static_cast<Index>(list),
-                               index};
+    const std::span own{keys.data() + starts[list], lists[list].size()};
+    for (Index index = 0; index < own.size(); ++index) {
+      own[index] = {IdKey::prefix_of(lists[list][index]), static_cast<Index>(list), index};
     }
-    std::stable_sort(start_of(list), start_of(list + 1), before);
+    merge_sort(own, before);
   });
-  for (std::size_t run = 1; run < lists.size(); run *= 2) {
-    for (std::size_t list = 0; list + run < lists.size(); list += 2 * run) {
-      std::inplace_merge(start_of(list), start_of(list + run), start_of(list + 2 * run), before);
-    }
-  }
+  merge_sort(std::span{keys}, before);
 
   std::vector<std::vector<Index>> indices;
   indices.reserve(lists.size());

@@ -138,14 +138,15 @@ class alignas(64) BlockParser {
 
   bool is_left_out(const Field& id) {
     const std::string_view text = id.text;
-    const bool is_usual = !text.empty() && text[0] != 'N' && text[0] != '\\' &&
+    const bool is_usual = !text.empty() && (is_digit(text[0]) || text.size() > 4) &&
                           (text.size() < 5 || text[text.size() - 3] != '+');
     return !is_usual && is_lost(id);
   }
 
   [[gnu::noinline]] bool is_lost(const Field& id) {
     const std::string_view text = id.text;
-    if (text.empty() || (!id.quoted && is_one_of(text, {"NA", "NULL", "NaN", "\\N"}))) {
+    if (text.empty() || (!id.quoted && is_one_of(text, {"NA", "NULL", "NaN", "\\N", "null", "nan",
+                                                        "#N/A", "<NA>"}))) {
       return leaves_out(Sign::missing_id, text);
     }
     // Distinct ISBNs or bar codes would become one item. R's 1e+05 is exact, and has no mark.

@@ -112,8 +112,10 @@ struct ColumnMeaning {
   }
   if (is_one_of(name, {"time", "reviewtime", "created"})) return {Role::time, 2};
   if (name == "updatedat" || has({"timestamp"})) return {Role::time, 1};
-  if (is_one_of(name, {"id", "index", "unnamed", "age", "day", "month", "week", "rank", "type"}) ||
-      name.ends_with("id") || has({"price", "cost", "year", "date", "category", "genre", "zip"})) {
+  if (is_one_of(name, {"id", "index", "unnamed", "age", "day", "month", "week", "rank", "position",
+                       "session", "order", "invoice", "event", "status"}) ||
+      name.ends_with("id") || name.ends_with("type") ||
+      has({"price", "cost", "year", "date", "category", "genre", "zip"})) {
     return {Role::other};
   }
   return {};

@@ -74,7 +74,7 @@ enum class Content : std::uint8_t { nothing, text, numbers, zeros, epochs, dates
     if (const auto number = parse_any_number(row[column])) {
       ++numbers;
       if (*number == 0) ++zeros;
-      if (*number >= earliest_epoch) ++epochs;
+      if (*number >= earliest_epoch || compact_date(*number)) ++epochs;
     } else if (read_time(row[column], DateOrder::detect).any()) {
       ++dates;
     }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <span>
 #include <string>
 
@@ -27,11 +26,8 @@ inline void read_day_numbers(std::span<Time> times, FileReport& source) {
   };
   convert_if_all(
       [](Time time) {
-        const Time number = time / one_second;
-        if (time % one_second != 0 || number < 1900'00'00 || number > 2100'00'00) return no_time;
-        return midnight(static_cast<int>(number / 1'00'00), static_cast<int>(number / 100 % 100),
-                        static_cast<int>(number % 100))
-            .value_or(no_time);
+        const Time seconds = time % one_second == 0 ? time / one_second : 0;
+        return compact_date(static_cast<double>(seconds)).value_or(no_time);
       },
       "YYYYMMDD");
   if (plain_name(source.time.name).find("date") == std::string::npos) return;

@@ -22,11 +22,18 @@ namespace nearkin::detail {
          });
 }
 
+/// Whether a field reads as the top left of a grid.
+[[nodiscard]] inline bool is_corner(std::string_view field) {
+  const Role role = meaning_of(field).role;
+  return role == Role::user || role == Role::item ||
+         is_one_of(plain_name(field), {"", "id", "name"});
+}
+
 /// Whether a table has the signs of a grid: no column after the first that is named for a role,
 /// and a different label and only numbers in each row.
 [[nodiscard]] inline bool looks_like_grid(const SampleRow& top, SampleRows below) {
   const Role corner = meaning_of(top[0]).role;
-  const bool has_corner = top[0].empty() || corner == Role::user || corner == Role::item;
+  const bool has_corner = is_corner(top[0]);
   const bool names_a_pair =
       corner == Role::item ? names_any(top, Role::user) : names_any(top, Role::item);
   if (top.used_width() < 3 || below.size() < 2 || (!has_corner && top.has_number()) ||

@@ -56,6 +56,14 @@ struct Layout {
   return row.fields.size() >= 3 && !below.empty() && below[0][0] != "0";
 }
 
+/// Whether a row is the line that database shells and Markdown draw under a header.
+[[nodiscard]] inline bool is_rule(const SampleRow& row) {
+  std::string text;
+  for (const std::string& field : row.fields) text += field;
+  return text.find("---") != std::string::npos &&
+         text.find_first_not_of("-+:") == std::string::npos;
+}
+
 /// Works out a layout from the head of a file.
 class LayoutFinder {
  public:
@@ -73,12 +81,8 @@ class LayoutFinder {
   }
 
   [[nodiscard]] Layout find() && {
-    while (!rows_.empty() && rows_[0].is_comment && !header_test()(rows_[0])) {
-      rows_ = rows_.subspan(1);
-    }
-    if (rows_.empty()) throw DataError{layout_.source.name + " is empty"};
-    if (rows_[0].fields.empty()) unclosed_quote(rows_[0].line).raise(layout_.source.name, 0);
     const SampleRow header = take_header();
+    if (!header.fields.empty() && !rows_.empty() && is_rule(rows_[0])) rows_ = rows_.subspan(1);
     if (rows_.empty()) refuse(header, "there is a header but no rows under it");
     layout_.source.header_line = header.line;
     layout_.source.first_line = rows_[0].line;
@@ -153,6 +157,9 @@ class LayoutFinder {
       rows_ = SampleRows{sample_.rows}.subspan(named + 1);
       return sample_.rows[named];
     }
+    while (!rows_.empty() && rows_[0].is_comment) rows_ = rows_.subspan(1);
+    if (rows_.empty()) throw DataError{layout_.source.name + " is empty"};
+    if (rows_[0].fields.empty()) unclosed_quote(rows_[0].line).raise(layout_.source.name, 0);
     const std::size_t top = top_of_table();
     const SampleRow& row = rows_[top];
     const SampleRows below = rows_.subspan(top + 1);
@@ -179,6 +186,11 @@ class LayoutFinder {
     const bool lacks_corner = header.fields.size() + 1 == sample_.width && !header[0].empty() &&
                               meaning_of(header[0]).role != Role::user;
     if (lacks_corner) header.fields.insert(header.fields.begin(), "");
+    if (!options_->header && !is_corner(header[0]) && is_grid_row(header)) {
+      refuse(header,
+             "this looks like a user's ratings, but a grid starts with its items; add a "
+             "header, or set --header (ReadOptions::header) to yes if this is one");
+    }
     layout_.width = header.fields.size();
     layout_.least_width = header.used_width();
     try {
@@ -188,8 +200,15 @@ class LayoutFinder {
     }
   }
 
-  void lay_out_columns(const SampleRow& header) {
+  void lay_out_columns(SampleRow header) {
     const bool has_header = !header.fields.empty();
+    // R puts a quoted number before each row, and nothing above them.
+    const auto has_row_name = [&](const SampleRow& row) {
+      return row.starts_quoted && row.fields.size() == header.fields.size() + 1 &&
+             is_number(row[0]) && !row.fields.back().empty();
+    };
+    if (has_header && header.starts_quoted && most_rows(rows_, has_row_name))
+      header.fields.insert(header.fields.begin(), "");
     layout_.width = has_header ? header.fields.size() : sample_.width;
     layout_.least_width = has_header ? header.used_width() : sample_.width;
     if (layout_.width < 2) {

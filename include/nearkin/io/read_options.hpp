@@ -11,8 +11,8 @@
 
 namespace nearkin {
 
-/// What becomes of a row whose id is empty or a bare `NA`, `NULL`, `NaN` or `\N`, or whose rating
-/// is missing. An id that a spreadsheet has rounded, and a grid's "Total", count as missing.
+/// What becomes of a row whose id is empty or a bare word such as `NA`, `NULL` or `\N`, or whose
+/// rating is missing. An id that a spreadsheet has rounded, and a grid's "Total", count as missing.
 enum class Missing : std::uint8_t {
   refuse,  ///< Throws `DataError`, with the count and the first line.
   skip,    ///< Leaves the row out, and counts it.

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <istream>
+#include <new>
 #include <utility>
 
 #include "nearkin/core/execution.hpp"
@@ -25,6 +26,21 @@ namespace nearkin {
   return detail::RecordsReader{from.open(options), options, true}.read(execution);
 }
 
+namespace detail {
+
+[[nodiscard]] inline Dataset<> merge_within_memory(const Records<>& records,
+                                                   const Execution& execution) {
+  try {
+    return Dataset{records, execution};
+  } catch (const std::bad_alloc&) {
+    throw LimitExceeded{concat(records.source.name, ": out of memory while merging ",
+                               records.rows.size(),
+                               " rows; allow more memory, or read fewer rows")};
+  }
+}
+
+}  // namespace detail
+
 /// Reads a table of ratings or events from a path or a stream, in one pass, so a pipe works too.
 /// The separator, the header and the columns are worked out from the first rows, and
 /// `source()` tells how. Ids are bytes. Time and memory are linear in the rows.
@@ -33,7 +49,8 @@ namespace nearkin {
 /// option that settles it, and `LimitExceeded` past `options.limits`.
 [[nodiscard]] inline Dataset<> read_ratings(const TextSource& from, const ReadOptions& options = {},
                                             const Execution& execution = {}) {
-  Dataset data{read_records(from, options, execution), execution};
+  const Records<> records = read_records(from, options, execution);
+  Dataset data = detail::merge_within_memory(records, execution);
   if (data.ratings().size() == 0) {
     throw DataError{detail::concat(data.source().name, ": nothing is left, as ",
                                    data.report().returned, " pairs have no positive total and ",

@@ -26,6 +26,7 @@ struct SampleRow {
   std::size_t offset = 0;
   /// It starts with "# " or "% ", or is Excel's "sep=;".
   bool is_comment = false;
+  bool starts_quoted = false;
 
   /// Empty beyond the row's end.
   [[nodiscard]] std::string_view operator[](std::size_t column) const {
@@ -74,6 +75,10 @@ struct Sample {
       take(text, byte_order_mark);
       const bool marked = !take_while(text, [](char c) { return c == '#' || c == '%'; }).empty();
       row.is_comment = marked ? is_blank(text[0]) || is_line_end(text[0]) : take(text, "sep=");
+      row.starts_quoted = reader.fields()[0].quoted;
+      // NumPy writes a header as "# user item".
+      if (row.is_comment && separator == " " && row.fields.size() > 1)
+        row.fields.erase(row.fields.begin());
       if (!row.is_comment) ++widths[row.fields.size()];
     }
     if (reader.fault() != FieldReader::Fault::none) {

@@ -48,6 +48,14 @@ inline constexpr std::string_view expected_time =
   return std::chrono::sys_days{civil}.time_since_epoch().count() * one_day;
 }
 
+/// The day that a number such as 20240305 spells, from 1900 to 2099.
+[[nodiscard]] inline std::optional<Time> compact_date(double number) {
+  if (number < 1900'00'00 || number > 2100'00'00 || number != std::floor(number))
+    return std::nullopt;
+  const auto digits = static_cast<int>(number);
+  return midnight(digits / 1'00'00, digits / 100 % 100, digits % 100);
+}
+
 /// Reads a date, then perhaps a time of day, then perhaps a zone.
 class DateParser {
  public:

@@ -90,7 +90,10 @@ struct TitleColumns {
 
   // Spaces separate the id from a title that runs to the end of the line.
   const bool runs_on = sample.separator == " " && columns.title == 1;
-  const std::size_t least_width = std::max(columns.id, columns.title) + 1;
+  // Without a header, only rows of unequal width show that a title's comma lacks its quotes.
+  const bool needs_all = !is_named && sample.separator == ",";
+  const std::size_t least_width =
+      std::max({columns.id + 1, columns.title + 1, needs_all ? sample.width : 0});
   const std::size_t width = is_named ? sample.rows[header].fields.size() : sample.width;
   Titles titles;
   input.skip(rows[0].offset);
