@@ -61,6 +61,8 @@ struct QueryScratch {
   Zeroed<Index> places;
   Scratch<Index> voters;
   Scratch<double> weights;
+  Scratch<float> factors;
+  Scratch<float> scores;
   SearchScratch search;
 };
 

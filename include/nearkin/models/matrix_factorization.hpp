@@ -130,7 +130,7 @@ class MatrixFactorization : public detail::RatingQueries<MatrixFactorization> {
       return {biases.mean + biases.users[history.row],
               factors().of(Axis::users, history.row).data()};
     }
-    float* const folded = scratch.weights.at_least(factors().stride());
+    float* const folded = scratch.factors.at_least(factors().stride());
     std::fill_n(folded, factors().stride(), 0.0F);
     detail::RowRegression regression{factors(), Axis::users, simd_};
     return {biases.mean + regression.solve(history, {folded, factors().count()}), folded};
@@ -163,7 +163,7 @@ class MatrixFactorization : public detail::RatingQueries<MatrixFactorization> {
                    detail::QueryScratch& scratch) const {
     const Taste user = taste(history.ratings(), scratch);
     const Index items = catalog().ratings.items();
-    float* const scores = scratch.search.similarities.at_least(items);
+    float* const scores = scratch.scores.at_least(items);
     detail::dispatch(simd_, [&]<class Isa>(Isa) NEARKIN_KERNEL {
       for (Index item = 0; item < items; ++item) {
         scores[item] = static_cast<float>(score<Isa>(user, item));

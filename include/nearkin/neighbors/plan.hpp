@@ -82,7 +82,7 @@ class CostModel {
 [[nodiscard]] inline std::vector<Index> choose_head(const Scorer& scorer, Simd simd) {
   const SparseRows& rows = scorer.rows();
   // A row that is emptier than this never pays, and leaving it out saves sorting it.
-  const std::size_t shortest = 1 + rows.columns / 2000;
+  const std::size_t shortest = 2 + rows.columns / 2000;
   std::vector<RankKey> keys;
   std::size_t filled = 0;
   for (Index row = 0; row < rows.rows(); ++row) {

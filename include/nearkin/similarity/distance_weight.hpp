@@ -24,6 +24,13 @@ enum class DistanceWeight : std::uint8_t {
 
 namespace detail {
 
+struct DistanceForm {
+  Over over;
+  DistanceWeight weight;
+  /// The sum is divided by the count, and no root is taken.
+  bool is_mean = false;
+};
+
 /// A distance that adds up a power of each difference. `Norm` has `Sums`, with the fields `count`,
 /// `difference` (Σ|x − y|^p) and `mass` (Σ|x|^p + |y|^p); and `p`, `power` and `root`.
 template <class Norm>
@@ -38,11 +45,13 @@ class BoundDistance : public Preparation, public Norm {
     Real mass = 0;
   };
 
-  BoundDistance(const Vectors& vectors, Over over, DistanceWeight weight, Norm norm = {})
-      : Preparation{vectors, weight == DistanceWeight::chance ? Offset::baseline : Offset::none},
+  BoundDistance(const Vectors& vectors, const DistanceForm& form, Norm norm = {})
+      : Preparation{vectors,
+                    form.weight == DistanceWeight::chance ? Offset::baseline : Offset::none},
         Norm{norm},
-        over_{over},
-        weight_{weight},
+        over_{form.over},
+        weight_{form.weight},
+        is_mean_{form.is_mean},
         chance_ratio_{static_cast<Real>(std::exp2(norm.p / 2.0 - 1))} {}
 
   [[nodiscard]] Whole profile(const VectorView& vector) const {
@@ -60,6 +69,7 @@ class BoundDistance : public Preparation, public Norm {
       const Real closeness = std::max<Real>(0, 1 - sums.difference / (chance_ratio_ * sums.mass));
       return static_cast<float>(shared.count / (shared.count + half_trusted) * closeness);
     }
+    if (is_mean_) return static_cast<float>(1 / (1 + sums.difference / sums.count));
     const Real sum = sums.difference / (weight_ == DistanceWeight::per_entry ? sums.count : 1);
     return static_cast<float>(1 / (1 + Norm::root(sum)));
   }
@@ -68,7 +78,8 @@ class BoundDistance : public Preparation, public Norm {
                                                Whole target) const {
     const Sums sums = over_ == Over::whole ? over_union(shared, source, target) : shared;
     if (sums.count <= 0) return {};
-    return Norm::root(double{sums.difference} / (Norm::is_mean ? sums.count : 1));
+    const double sum = sums.difference;
+    return is_mean_ ? sum / sums.count : Norm::root(sum);
   }
 
  private:
@@ -82,6 +93,7 @@ class BoundDistance : public Preparation, public Norm {
 
   Over over_;
   DistanceWeight weight_;
+  bool is_mean_;
   Real chance_ratio_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <variant>
 
 #include "nearkin/similarity/distance_weight.hpp"
@@ -11,10 +10,9 @@ namespace nearkin {
 namespace detail {
 
 /// The powers that vector registers can take. Power 0 is 1 for any number but 0.
-template <int P, bool Mean = false>
+template <int P>
 struct WholeNorm {
   static constexpr double p = P;
-  static constexpr bool is_mean = Mean;
 
   template <class Real>
   [[nodiscard]] NEARKIN_KERNEL static Real power(const Real& x) {
@@ -34,7 +32,7 @@ struct WholeNorm {
 
   template <class Real>
   [[nodiscard]] static Real root(Real sum) {
-    if constexpr (P <= 1 || Mean) {
+    if constexpr (P <= 1) {
       return sum;
     } else if constexpr (P == 2) {
       return std::sqrt(sum);
@@ -61,10 +59,8 @@ struct WholeNorm {
   using Sums = SumsOf<float>;
 };
 
-/// Any other power, at the cost of three calls to `pow` for each shared entry.
+/// Any power, in doubles and one pair at a time.
 struct RealNorm {
-  static constexpr bool is_mean = false;
-
   struct Sums {
     double count = 0;
     double difference = 0;
@@ -74,7 +70,13 @@ struct RealNorm {
   double p = 1;
   bool needs_mass = true;
 
-  [[nodiscard]] double power(double x) const { return std::pow(std::abs(x), p); }
+  [[nodiscard]] bool is(double whole) const { return std::abs(p - whole) <= 0; }
+
+  [[nodiscard]] double power(double x) const {
+    if (is(1)) return WholeNorm<1>::power(x);
+    if (is(2)) return WholeNorm<2>::power(x);
+    return is(3) ? WholeNorm<3>::power(x) : std::pow(std::abs(x), p);
+  }
   [[nodiscard]] double root(double sum) const { return std::pow(sum, 1 / p); }
 
   void add(Sums& sums, double x, double y) const {
@@ -84,6 +86,23 @@ struct RealNorm {
   }
 };
 
+template <int P>
+using FastDistance = BoundDistance<WholeNorm<P>>;
+using PreciseDistance = BoundDistance<RealNorm>;
+
+/// Over whole vectors, a distance is what is left of two large sums, so they must be exact.
+[[nodiscard]] inline bool floats_suffice(const Vectors& vectors, const DistanceForm& form,
+                                         double p) {
+  if (form.over == Over::shared || form.weight == DistanceWeight::chance) return true;
+  const RealNorm norm{p};
+  for (Index row = 0; row < vectors.size(); ++row) {
+    double mass = 0;
+    for (const float value : vectors[row].values) mass += norm.power(2.0 * value);
+    if (!are_halves(vectors[row].values) || 2 * mass > exact_range) return false;
+  }
+  return true;
+}
+
 template <int P, bool Mean = false>
 struct BasicDistance {
   Over over = Over::shared;
@@ -92,10 +111,17 @@ struct BasicDistance {
   [[nodiscard]] static BasicDistance textbook() { return {.weight = DistanceWeight::plain}; }
   [[nodiscard]] double default_shrink() const { return weight == DistanceWeight::chance ? 0 : 100; }
 
-  [[nodiscard]] BoundDistance<WholeNorm<P, Mean>> fit(const Vectors& vectors) const {
+  [[nodiscard]] auto fit(const Vectors& vectors) const {
     require(weight != DistanceWeight::chance || (P > 0 && !Mean), "the distance weight", "chance",
             "plain or per-entry, as chance is for Manhattan, Euclidean and Minkowski");
-    return {vectors, over, Mean ? DistanceWeight::per_entry : weight};
+    const DistanceForm form{over, weight, Mean};
+    if constexpr (P == 0) {
+      return FastDistance<P>{vectors, form};
+    } else {
+      using Bound = std::variant<FastDistance<P>, PreciseDistance>;
+      if (floats_suffice(vectors, form, P)) return Bound{FastDistance<P>{vectors, form}};
+      return Bound{PreciseDistance{vectors, form, {P}}};
+    }
   }
 
   template <class A, class B>
@@ -130,19 +156,20 @@ struct Minkowski {
   Over over = Over::shared;
   DistanceWeight weight = DistanceWeight::per_entry;
 
-  template <int P>
-  using Form = detail::BoundDistance<detail::WholeNorm<P>>;
-
   [[nodiscard]] static Minkowski textbook() { return {.weight = DistanceWeight::plain}; }
   [[nodiscard]] double default_shrink() const { return Manhattan{over, weight}.default_shrink(); }
 
-  [[nodiscard]] std::variant<Form<1>, Form<2>, Form<3>, detail::BoundDistance<detail::RealNorm>>
+  [[nodiscard]] std::variant<detail::FastDistance<1>, detail::FastDistance<2>,
+                             detail::FastDistance<3>, detail::PreciseDistance>
   fit(const Vectors& vectors) const {
     detail::require_at_least("p", p, 1);
-    const auto is = [&](double whole) { return std::abs(p - whole) <= 0; };
-    if (is(1)) return Form<1>{vectors, over, weight};
-    if (is(2)) return Form<2>{vectors, over, weight};
-    if (is(3)) return Form<3>{vectors, over, weight};
+    const detail::DistanceForm form{over, weight};
+    const detail::RealNorm norm{p, over == Over::whole || weight == DistanceWeight::chance};
+    if (p <= 3 && detail::floats_suffice(vectors, form, p)) {
+      if (norm.is(1)) return detail::FastDistance<1>{vectors, form};
+      if (norm.is(2)) return detail::FastDistance<2>{vectors, form};
+      if (norm.is(3)) return detail::FastDistance<3>{vectors, form};
+    }
     double largest = 1;
     for (const float value : vectors.rows().values)
       largest = std::max<double>(largest, std::abs(value));
@@ -150,8 +177,7 @@ struct Minkowski {
     const double most = std::floor(290 / std::log10(4 * largest));
     detail::require(p <= most, "p", p,
                     detail::concat("at most ", most, " for these values; Chebyshev is the limit"));
-    const bool needs_mass = over == Over::whole || weight == DistanceWeight::chance;
-    return detail::BoundDistance<detail::RealNorm>{vectors, over, weight, {p, needs_mass}};
+    return detail::PreciseDistance{vectors, form, norm};
   }
 
   template <class A, class B>

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <cstdint>
 #include <limits>
 #include <span>
 #include <variant>
@@ -18,18 +17,14 @@ namespace detail {
 /// It is so for stars and half stars.
 [[nodiscard]] inline bool has_exact_moments(std::span<const float> values) {
   if (values.empty()) return true;
-  constexpr double exact_range = 0x1p24;
   float low = values.front();
   float high = low;
-  bool on_grid = true;
   for (const float value : values) {
     low = std::min(low, value);
     high = std::max(high, value);
-    const auto halves = static_cast<std::int32_t>(2 * value);
-    on_grid &= std::abs(static_cast<float>(halves) - 2 * value) <= 0;
   }
   const double steps = 2 * (double{high} - low);
-  return on_grid && steps * steps * static_cast<double>(values.size()) <= exact_range;
+  return are_halves(values) && steps * steps * static_cast<double>(values.size()) <= exact_range;
 }
 
 template <class Real>

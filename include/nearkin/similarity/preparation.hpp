@@ -24,6 +24,19 @@ enum class Weighting : std::uint8_t {
 
 namespace detail {
 
+/// Whether each value is a whole number of halves, as stars are. Floats add those up exactly.
+[[nodiscard]] inline bool are_halves(std::span<const float> values) {
+  bool all_are = true;
+  for (const float value : values) {
+    const auto halves = static_cast<std::int32_t>(2 * value);
+    all_are &= std::abs(static_cast<float>(halves) - 2 * value) <= 0;
+  }
+  return all_are;
+}
+
+/// The most units that a float counts exactly.
+inline constexpr double exact_range = 0x1p24;
+
 /// What a measure takes from each value.
 enum class Offset : std::uint8_t { none, own_mean, column_mean, baseline };
 
