@@ -27,8 +27,7 @@ TEST_CASE("one table reads the same however it was saved", "[layout]") {
       "al::Up::5::978300760\nal::Big Fish::0::978300761\nbo::Up::3.5::978300762\n",
       "  al  Up          5\n  al  \"Big Fish\"  0\n  bo  Up          3.5 \n",
       "user, item, rating\nal, Up, 5\nal , Big Fish , 0\nbo,\xC2\xA0Up, 3.5\n",
-      "\"user\",\"item\",\"rating\"\n\"al\",\"Up\",\"5\"\n\"al\",\"Big "
-      "Fish\",\"0\"\nbo,Up,\"3,5\"\n",
+      "\"user\",\"item\",\"rating\"\n\"al\",\"Up\",\"5\"\nal,\"Big Fish\",0\nbo,Up,\"3,5\"\n",
       "Stars,Film Title,Customer ID\n5,Up,al\n0,Big Fish,al\n3.5,Up,bo\n",
       ",user,item,rating\n0,al,Up,5\n1,al,Big Fish,0\n2,bo,Up,3.5\n",
       "\nuser,item,rating,,\nal,Up,5,,\n,,,,\n \nal,Big Fish,0,,\nbo,Up,3.5\n\n",

@@ -51,6 +51,7 @@ TEST_CASE("the order of day and month is settled by the file or an option", "[ti
 
 TEST_CASE("a column of dates as numbers is not read as seconds", "[time]") {
   CHECK(times_of("45356", "45356.5") == Times{march_5, march_5 + 12 * an_hour});
+  CHECK(times_of("45356", "", "Timestamp") == Times{march_5, no_time});
   CHECK(times_of("20240305", "") == Times{march_5, no_time});
   CHECK(times_of("20240305", "20240399") == Times{20'240'305'000'000, 20'240'399'000'000});
   CHECK(times_of("45356", "45357", "time") == Times{45'356'000'000, 45'357'000'000});

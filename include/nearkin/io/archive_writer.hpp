@@ -74,7 +74,7 @@ class ArchiveWriter {
  private:
   template <class T>
   static std::string_view bytes_of(const T* values, std::size_t count) {
-    return {static_cast<const char*>(static_cast<const void*>(values)), count * sizeof(T)};
+    return {reinterpret_cast<const char*>(values), count * sizeof(T)};
   }
 
   void write_frame(std::string_view frame) {

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "nearkin/data/ratings.hpp"
 #include "nearkin/data/source.hpp"
 #include "nearkin/io/column_names.hpp"
 #include "nearkin/io/sample.hpp"

@@ -30,7 +30,8 @@ inline void read_day_numbers(std::span<Time> times, FileReport& source) {
         return compact_date(static_cast<double>(seconds)).value_or(no_time);
       },
       "YYYYMMDD");
-  if (plain_name(source.time.name).find("date") == std::string::npos) return;
+  const std::string name = plain_name(source.time.name);
+  if (name.find("date") == std::string::npos && name != "timestamp") return;
   convert_if_all(
       [](Time time) {
         constexpr Time day_of_1970 = 25'569;

@@ -75,7 +75,7 @@ class FieldReader {
   [[nodiscard]] Kind kind(char c) const { return kinds_[static_cast<unsigned char>(c)]; }
 
   [[nodiscard]] bool ends_field(const char* at) const {
-    return kind(*at) == stop && !(doubled_ && *at == ':' && at[1] != ':');
+    return kind(*at) == stop && (!doubled_ || *at != ':' || at[1] == ':');
   }
 
   [[nodiscard]] const char* past_blanks(const char* at) const {

@@ -114,7 +114,8 @@ using HeaderTest = std::function<bool(const SampleRow&)>;
     const bool is_prose = row.is_comment && row.fields.size() != sample.width;
     if (!is_prose && is_header(row)) return at;
     if (row.is_comment || row.filled() < sample.width) continue;
-    if (row.has_number() || ++wide_titles > most_wide_titles) break;
+    if (row.has_number() || wide_titles == most_wide_titles) break;
+    ++wide_titles;
   }
   return sample.rows.size();
 }

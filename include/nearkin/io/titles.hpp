@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -52,7 +53,8 @@ struct TitleColumns {
       const ColumnMeaning meaning = meaning_of(header[at]);
       const int item_rank = meaning.role == Role::item ? meaning.rank : 0;
       const int as_id = name == "id" ? 3 : item_rank;
-      const int as_title = item_rank == 1 || name == "name" ? 2 : name == "description" ? 1 : 0;
+      const int as_description = name == "description" ? 1 : 0;
+      const int as_title = item_rank == 1 || name == "name" ? 2 : as_description;
       if (as_id > std::max(best_id, 1)) std::tie(id, best_id) = std::pair{at, as_id};
       if (as_title > best_title) std::tie(title, best_title) = std::pair{at, as_title};
     }
@@ -97,18 +99,20 @@ struct TitleColumns {
   const std::size_t width = is_named ? sample.rows[header].fields.size() : sample.width;
   Titles titles;
   input.skip(rows[0].offset);
-  detail::for_each_row(
-      input, sample.separator, options.limits.line_bytes, rows[0].line - 1,
-      [&](const detail::FieldReader& reader) {
-        const std::span<const detail::Field> fields = reader.fields();
-        detail::require_width(fields, least_width, runs_on ? fields.size() : width, reader.line());
-        std::string_view title = fields[columns.title].text;
-        if (runs_on && !fields[1].quoted) {
-          const std::string_view row = reader.row();
-          title = detail::trim({title.data(), row.data() + row.find_last_not_of("\r\n") + 1});
-        }
-        titles.add(fields[columns.id].text, title);
-      });
+  detail::for_each_row(input, sample.separator, options.limits.line_bytes, rows[0].line - 1,
+                       [&](const detail::FieldReader& reader) {
+                         const std::span<const detail::Field> fields = reader.fields();
+                         detail::require_width(fields, least_width, runs_on ? fields.size() : width,
+                                               reader.line());
+                         std::string_view title = fields[columns.title].text;
+                         if (runs_on && !fields[1].quoted) {
+                           const std::string_view row = reader.row();
+                           const std::string_view rest =
+                               row.substr(static_cast<std::size_t>(title.data() - row.data()));
+                           title = detail::trim(rest.substr(0, rest.find_last_not_of("\r\n") + 1));
+                         }
+                         titles.add(fields[columns.id].text, title);
+                       });
   return titles;
 }
 
