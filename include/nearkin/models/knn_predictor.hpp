@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "nearkin/core/results.hpp"
 #include "nearkin/models/catalog.hpp"
 #include "nearkin/models/knn_options.hpp"
 #include "nearkin/prediction/vote.hpp"
