@@ -131,14 +131,15 @@ using HeaderTest = std::function<bool(const SampleRow&)>;
 /// Whether spaces only seem to separate, in rows such as "Ann Lee,Rocky 2".
 [[nodiscard]] inline bool splits_inside_fields(const Sample& spaced, const Sample& other) {
   if (other.width < 2) return false;
-  return other.separator == "\t" || most_rows(spaced.rows, [&](const SampleRow& row) {
-           // A decimal comma after the two ids is no sign of it.
-           for (std::size_t column = 0; column < row.fields.size(); ++column) {
-             const bool holds_it = row[column].find(other.separator) != std::string_view::npos;
-             if (holds_it && (column < 2 || !is_number(row[column]))) return true;
-           }
-           return false;
-         });
+  if (other.separator == "\t") return true;
+  return most_rows(spaced.rows, [&](const SampleRow& row) {
+    // A decimal comma after the two ids is no sign of it.
+    for (std::size_t column = 0; column < row.fields.size(); ++column) {
+      const bool holds_it = row[column].find(other.separator) != std::string_view::npos;
+      if (holds_it && (column < 2 || !is_number(row[column]))) return true;
+    }
+    return false;
+  });
 }
 
 /// Splits the head by the given separator, or else by the one that explains it best: it shows a
