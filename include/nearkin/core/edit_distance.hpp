@@ -27,12 +27,12 @@ namespace detail {
 /// The fewest insertions and deletions of characters that turn `a` into `b`, so a replacement
 /// counts as two. A character is a UTF-8 sequence, or any byte outside one. Costs O(|a| · |b|).
 [[nodiscard]] inline std::size_t edit_distance(std::string_view a, std::string_view b) {
-  struct Column {
+  struct Cell {
     std::string_view character;
     /// From what has been read of `a` to `b` as far as this character.
     std::size_t distance;
   };
-  std::vector<Column> columns;
+  std::vector<Cell> columns;
   columns.reserve(b.size());
   while (!b.empty()) columns.push_back({detail::take_character(b), columns.size() + 1});
 
@@ -41,7 +41,7 @@ namespace detail {
     const std::string_view character = detail::take_character(a);
     std::size_t diagonal = read;
     distance = read + 1;
-    for (Column& column : columns) {
+    for (Cell& column : columns) {
       // Most pairs differ in their first byte, which spares a call to memcmp.
       const bool same = column.character[0] == character[0] && column.character == character;
       distance = same ? diagonal : std::min(distance, column.distance) + 1;
