@@ -70,6 +70,12 @@ class AnyModel {
     return fit(ratings, checked(recipe, job_, ratings.feedback()), job_, options, {this, 1});
   }
 
+  /// Whether this model is the one that `resolved` would give. Neighbor models share only a graph.
+  [[nodiscard]] bool serves(Recipe resolved, Job job) const {
+    if (job == Job::similar) resolved.scale = asked_.scale;
+    return !detail::is_knn(resolved) && (resolved == asked_ || resolved == recipe_);
+  }
+
   /// With every setting that bears on the job. On the same ratings, it gives the same bits again.
   [[nodiscard]] const Recipe& recipe() const { return recipe_; }
   [[nodiscard]] Job job() const { return job_; }
@@ -170,12 +176,6 @@ class AnyModel {
     Recipes alone;
     alone[job] = recipe;
     return detail::resolve_all(alone, feedback)[job].value_or(Recipe{});
-  }
-
-  /// Whether this model is the one that `resolved` would give. Neighbor models share only a graph.
-  [[nodiscard]] bool serves(Recipe resolved, Job job) const {
-    if (job == Job::similar) resolved.scale = asked_.scale;
-    return !detail::is_knn(resolved) && (resolved == asked_ || resolved == recipe_);
   }
 
   [[nodiscard]] bool has_graph_for(const Recipe& resolved, Job job) const {

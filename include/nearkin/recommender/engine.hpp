@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <memory>
 #include <utility>
@@ -62,6 +63,28 @@ using Engine = std::variant<Knn, Ease, Baseline, Popular, MatrixFactorization>;
     return MatrixFactorization{ratings, factorization_options(resolved, options)};
   }
   return Baseline{ratings, baseline_options(resolved, options)};
+}
+
+/// The same model with nothing about any user. Throws `InvalidArgument` if it is user-user.
+[[nodiscard]] inline Engine without_histories(const Engine& engine) {
+  const auto forget = []<class Model>(const Model& model) -> Engine {
+    if constexpr (requires { model.without_histories(); }) {
+      return model.without_histories();
+    } else if constexpr (std::same_as<Model, Popular>) {
+      return Popular{model.catalog().without_histories()};
+    } else {
+      typename Model::State state = model.state();
+      state.catalog = state.catalog.without_histories();
+      if constexpr (std::same_as<Model, Baseline>) {
+        state.biases.users.clear();
+      } else {
+        state.factors.biases.users.clear();
+        state.factors.users.clear();
+      }
+      return Model{std::move(state)};
+    }
+  };
+  return std::visit(forget, engine);
 }
 
 /// `recipe` with the settings that the fit took from the data.

@@ -71,6 +71,11 @@ auto with_policy(const Recipe& recipe, Use use) {
   return options;
 }
 
+[[nodiscard]] inline EaseSettings ease_settings(const Recipe& recipe) {
+  const EaseOptions options = ease_options(recipe);
+  return {options.keep, options.lambda};
+}
+
 [[nodiscard]] inline BaselineOptions baseline_options(const Recipe& recipe, const FitOptions& fit) {
   return {recipe.reg_user, recipe.reg_item, recipe.scale, fit.execution};
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <concepts>
+#include <map>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -48,6 +50,24 @@ class Models {
 
   /// What the data chose for `recommend`, and why. Empty if the recipe left nothing to choose.
   [[nodiscard]] const std::string& choice() const { return choice_; }
+
+  /// The same models with nothing about any user. Throws `InvalidArgument` if one is user-user.
+  [[nodiscard]] Models without_histories() const {
+    Models bare = *this;
+    std::map<const detail::Engine*, std::shared_ptr<const detail::Engine>> engines;
+    for (const Job job : every_job) {
+      auto& model = bare.models_[job];
+      if (!model) continue;
+      auto& engine = engines[model->engine().get()];
+      if (!engine) {
+        engine =
+            std::make_shared<const detail::Engine>(detail::without_histories(*model->engine()));
+      }
+      model = AnyModel{engine, model->recipe(), job};
+      bare.ratings_ = model->catalog().ratings;
+    }
+    return bare;
+  }
 
  private:
   void fit(const Recipes& named, const FitOptions& options) {
