@@ -29,4 +29,9 @@ inline void require_at_least(std::string_view name, double value, double least) 
   require(false, name, value, concat("a finite number, at least ", least));
 }
 
+inline void require_between(std::string_view name, double value, double low, double high) {
+  require(is_finite(value) && value >= low && value <= high, name, value,
+          concat("a number from ", low, " to ", high));
+}
+
 }  // namespace nearkin::detail

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "nearkin/models/ease/fit.hpp"
+#include "nearkin/models/ease/weights.hpp"
 #include "nearkin/models/neighbor_sums.hpp"
 #include "nearkin/models/queries.hpp"
 
@@ -14,7 +14,7 @@ namespace nearkin {
 /// Item-item with learned weights. For each item j and its `keep` nearest items N, the weights
 /// solve (G_NN + λI) w = G_Nj, where G counts the users that two items share. With every item kept
 /// this is EASE (Steck 2019). An item's score is Σ weight × liking over the user's items, and only
-/// positive scores are listed.
+/// positive scores are listed. `EaseOptions` can discount popular items and blend in similarities.
 ///
 /// A fit costs one search, and for each item its sources' entries plus keep³/6. A list costs the
 /// weights of the user's items, `keep` each on average. Copies share the ratings and the weights.
@@ -30,7 +30,7 @@ class Ease : public detail::ListQueries<Ease> {
   /// `measure` says which items are nearest; by default, the cosine of their sets of users.
   template <Measure M = detail::SetCosine>
   explicit Ease(const Ratings& ratings, const EaseOptions& options = {}, const M& measure = {})
-      : state_{Catalog::of(ratings, options.scale), {options.keep, options.lambda}, nullptr} {
+      : state_{Catalog::of(ratings, options.scale), options.settings(), nullptr} {
     settings().check();
     state_.graph =
         std::make_shared<NeighborGraph>(detail::learn_weights(ratings, measure, options));

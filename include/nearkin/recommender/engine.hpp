@@ -57,7 +57,10 @@ using Engine = std::variant<Knn, Ease, Baseline, Popular, MatrixFactorization>;
                  graph};
     });
   }
-  if (resolved.model == ModelKind::ease) return Ease{ratings, ease_options(resolved, options)};
+  if (resolved.model == ModelKind::ease) {
+    const EaseOptions ease = ease_options(resolved, options);
+    return resolved.similarity ? Ease{ratings, ease, measure_of(resolved)} : Ease{ratings, ease};
+  }
   if (resolved.model == ModelKind::popular) return Popular{ratings};
   if (factorizes(resolved)) {
     return MatrixFactorization{ratings, factorization_options(resolved, options)};

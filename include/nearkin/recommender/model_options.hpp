@@ -68,12 +68,14 @@ auto with_policy(const Recipe& recipe, Use use) {
   EaseOptions options{.scale = recipe.scale, .limits = fit.limits, .execution = fit.execution};
   if (recipe.keep) options.keep = *recipe.keep;
   if (recipe.lambda) options.lambda = *recipe.lambda;
+  if (recipe.shrink) options.shrink = *recipe.shrink;
+  if (recipe.discount) options.discount = *recipe.discount;
+  if (recipe.blend) options.blend = *recipe.blend;
   return options;
 }
 
 [[nodiscard]] inline EaseSettings ease_settings(const Recipe& recipe) {
-  const EaseOptions options = ease_options(recipe);
-  return {options.keep, options.lambda};
+  return ease_options(recipe).settings();
 }
 
 [[nodiscard]] inline BaselineOptions baseline_options(const Recipe& recipe, const FitOptions& fit) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "nearkin/recommender/any_model.hpp"
+#include "nearkin/recommender/choose.hpp"
 
 namespace nearkin {
 
@@ -72,6 +73,11 @@ class Models {
  private:
   void fit(const Recipes& named, const FitOptions& options) {
     Recipes resolved = detail::resolve_all(named, ratings_.feedback());
+    if (const auto& open = named[Job::recommend]; open && detail::leaves_choice(*open)) {
+      RankerChoice chosen = choose_ranker(ratings_, *open, options);
+      resolved[Job::recommend] = resolve(chosen.recipe, Job::recommend, ratings_.feedback());
+      choice_ = std::move(chosen.why);
+    }
     std::vector<AnyModel> fitted;
     for (const Job job : every_job) {
       const auto& recipe = resolved[job];

@@ -81,7 +81,7 @@ namespace nearkin::detail {
 /// Whether a recipe leaves the choice of a ranking model, and of its settings, to the data.
 [[nodiscard]] inline bool leaves_choice(const Recipe& named) {
   return !named.model && model_for(named, Job::recommend) == ModelKind::ease && !named.keep &&
-         !named.lambda;
+         !named.lambda && !named.discount && !named.blend;
 }
 
 }  // namespace nearkin::detail

@@ -75,6 +75,8 @@ struct Recipe {
 
   // Learned weights and factors.
   std::optional<double> lambda{};
+  std::optional<double> discount{};
+  std::optional<double> blend{};
   std::optional<std::int64_t> factors{};
   std::optional<std::int64_t> epochs{};
   std::optional<double> reg{};

@@ -76,6 +76,8 @@ template <auto Member, class Text = TextOf<Member>>
       field<&R::center>("center", "What is taken from ratings before they are averaged"),
       field<&R::min_neighbors>("min-neighbors", "With fewer, a prediction falls back"),
       field<&R::lambda>("lambda", "The penalty on the weights that ease learns"),
+      field<&R::discount>("discount", "Ease divides an item's weights by its users to this power"),
+      field<&R::blend>("blend", "Ease adds this many times the similarity to its weights"),
       field<&R::factors>("factors", "The factors of each user and item, in sgd and als"),
       field<&R::epochs>("epochs", "Passes over the ratings, in sgd and als"),
       field<&R::reg>("reg", "The penalty on factors for each rating, in sgd and als"),

@@ -112,6 +112,10 @@ inline void resolve_ease(const Recipe& named, Recipe& resolved) {
   const EaseOptions options = ease_options(named);
   resolved.keep = options.keep;
   resolved.lambda = options.lambda;
+  resolved.shrink = options.shrink;
+  resolved.discount = options.discount;
+  resolved.blend = options.blend;
+  if (named.similarity) NamedMeasure{*named.similarity, named}.describe(resolved);
 }
 
 inline void resolve_factorization(const Recipe& named, Recipe& resolved) {
@@ -131,6 +135,7 @@ inline void resolve_factorization(const Recipe& named, Recipe& resolved) {
 }
 
 [[nodiscard]] inline bool uses_baseline(const Recipe& resolved) {
+  if (resolved.model == ModelKind::ease) return false;
   return factorizes(resolved) || resolved.model == ModelKind::baseline ||
          resolved.center == Center::baseline || measures_residuals(resolved);
 }

@@ -46,11 +46,6 @@ struct DiscountedDot {
   }
 };
 
-inline void require_between(std::string_view name, double value, double low, double high) {
-  require(is_finite(value) && value >= low && value <= high, name, value,
-          concat("a number from ", low, " to ", high));
-}
-
 }  // namespace detail
 
 /// From source x to target y: Σxy / ((Σx²)^alpha · (Σy²)^(1 − alpha)) (Aiolli 2013). ½ is the

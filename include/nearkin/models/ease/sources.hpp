@@ -71,55 +71,16 @@ template <Measure M>
   const bool keeps_all = most + 1 >= items.size();
   const auto count = static_cast<double>(items.size());
   if (keeps_all) check(count * solver_work(count - 1), count * (count - 1), most);
-  NeighborGraph sources = keeps_all ? every_other(items, ratings.items())
-                                    : find_neighbors(ratings, Axis::items, measure,
-                                                     {.keep = options.keep,
-                                                      .rules = {.cut = Cut::target},
-                                                      .limits = options.limits,
-                                                      .execution = options.execution});
+  NeighborGraph sources =
+      keeps_all ? every_other(items, ratings.items())
+                : find_neighbors(ratings, Axis::items, measure,
+                                 {.keep = options.keep,
+                                  .rules = {.shrink = options.shrink, .cut = Cut::target},
+                                  .limits = options.limits,
+                                  .execution = options.execution});
   check(regression_work(ratings.by_item(), sources), static_cast<double>(sources.neighbors()),
         most);
   return sources;
-}
-
-/// Puts each row in the order that a `NeighborGraph` promises.
-inline void sort_rows(NeighborGraph& graph, const Execution& execution) {
-  constexpr std::size_t rows_per_task = 1024;
-  const Simd simd = resolve(execution.simd);
-  parallel_chunks(execution, "sorting weights", graph.rows(), rows_per_task,
-                  [&](std::size_t first, std::size_t last) {
-                    Buffer<Key> keys;
-                    for (auto at = static_cast<Index>(first); at < last; ++at) {
-                      const std::span<Neighbor> row = graph.writable(at);
-                      if (row.size() < 2) continue;
-                      keys.resize(network_size(simd, row.size()));
-                      std::transform(row.begin(), row.end(), keys.begin(), key_of);
-                      const SortedKeys sorted = sort_keys(simd, keys.data(), row.size());
-                      for (std::size_t rank = 0; rank < row.size(); ++rank) {
-                        row[rank] = neighbor_of(sorted[rank]);
-                      }
-                    }
-                  });
-}
-
-/// The weights of `Ease`, by source.
-template <Measure M>
-[[nodiscard]] NeighborGraph learn_weights(const Ratings& ratings, const M& measure,
-                                          const EaseOptions& options) {
-  NeighborGraph by_target = choose_sources(ratings, measure, options);
-  regress_items(ratings, by_target, {&options.lambda, 1}, options.execution,
-                [&](Index target, std::span<const float> weights) {
-                  const std::span<Neighbor> row = by_target.writable(target);
-                  Index kept = 0;
-                  for (std::size_t at = 0; at < row.size(); ++at) {
-                    if (is_usable(weights[at])) row[kept++] = {row[at].index, weights[at]};
-                  }
-                  by_target.sizes[target] = kept;
-                });
-  NeighborGraph by_source = transpose(by_target, all);
-  by_source.cut = Cut::source;
-  sort_rows(by_source, options.execution);
-  return by_source;
 }
 
 }  // namespace nearkin::detail
