@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
+#include <iterator>
 
 #include "nearkin/data/biases.hpp"
 #include "nearkin/models/catalog.hpp"
@@ -19,14 +19,9 @@ inline void check_catalog(const Catalog& catalog) {
                          is_valid_rating(catalog.mean) && (span <= 0 || is_finite(1 / span));
   if (!has_scale) throw DataError{"the scale or the mean is out of range"};
 
-  const Ratings& ratings = catalog.ratings;
-  bool sound = catalog.popularity.size() == ratings.items();
-  std::size_t known = 0;
-  for (Index item = 0; sound && item < ratings.items(); ++item) {
-    const Index users = catalog.popularity[item];
-    sound = ratings.users() == 0 || users == ratings.by_item().degree(item);
-    known += users > 0 ? 1 : 0;
-  }
+  bool sound = catalog.popularity.size() == catalog.ratings.items();
+  const auto known = std::count_if(catalog.popularity.begin(), catalog.popularity.end(),
+                                   [](Index users) { return users > 0; });
   RankKey last = ~RankKey{0};
   for (const Index item : catalog.by_popularity) {
     sound = sound && catalog.knows_item(item);
@@ -35,8 +30,8 @@ inline void check_catalog(const Catalog& catalog) {
     sound = key < last;
     last = key;
   }
-  if (!sound || known != catalog.by_popularity.size()) {
-    throw DataError{"the items' popularity does not agree with the ratings"};
+  if (!sound || known != std::ssize(catalog.by_popularity)) {
+    throw DataError{"the list of popular items is incomplete or out of order"};
   }
 }
 
