@@ -85,6 +85,12 @@ class Tallies {
   Index* next_;
 };
 
+/// A row is too short for the processor's own prefetching to start in time.
+[[gnu::always_inline]] inline void prefetch(std::span<const Neighbor> row) {
+  constexpr std::size_t per_line = 8;
+  for (std::size_t at = 0; at < row.size(); at += per_line) __builtin_prefetch(&row[at]);
+}
+
 /// Item-item: each item of the history adds the first `k` of its row, times the user's liking.
 inline void offer_item_sums(const Catalog& catalog, const NeighborGraph& graph, std::int64_t k,
                             const VectorView& history, ListBuilder& list, QueryScratch& scratch) {
@@ -97,12 +103,7 @@ inline void offer_item_sums(const Catalog& catalog, const NeighborGraph& graph, 
   for (std::size_t entry = 0; entry < history.size(); ++entry) {
     const float liking = catalog.liking(history.values[entry]);
     if (liking <= 0) continue;
-    if (entry + 1 < history.size()) {
-      // A row is too short for the processor's own prefetching to start in time.
-      constexpr std::size_t per_line = 8;
-      const std::span<const Neighbor> ahead = graph.nearest(history.indices[entry + 1], k);
-      for (std::size_t at = 0; at < ahead.size(); at += per_line) __builtin_prefetch(&ahead[at]);
-    }
+    if (entry + 1 < history.size()) prefetch(graph.nearest(history.indices[entry + 1], k));
     const std::span<const Neighbor> row = graph.nearest(history.indices[entry], k);
     tallies.add(row.size(), [=](std::size_t at) {
       return Neighbor{row[at].index, row[at].similarity * liking};

@@ -19,9 +19,13 @@ namespace nearkin::detail {
 struct Mix {
   /// A place in `RankerTrial::lambdas`; unset for no learned weights.
   std::optional<std::size_t> lambda{};
-  /// The walk's share, and its exponent on the target's popularity.
+  double discount = 0;
+  /// The walk's share, its exponent on the target's popularity, and its length for each item.
   double blend = 0;
   double beta = 0;
+  std::int64_t k = 100;
+
+  bool operator==(const Mix&) const = default;
 };
 
 /// Lists from any `Mix` for a few users, at the cost of about one fit: the mixes share both
@@ -29,14 +33,13 @@ struct Mix {
 class RankerTrial : public ListQueries<RankerTrial> {
  public:
   static constexpr std::array<double, 4> lambdas{30, 100, 300, 1000};
-  /// On hold-outs of eight public data sets, no other values of these were better by more than 2%.
-  static constexpr EaseSettings fixed{.keep = 100, .shrink = 5, .discount = 0.15};
+  /// These mattered little on hold-outs of eight public data sets.
+  static constexpr EaseSettings fixed{.keep = 100, .shrink = 5};
   static constexpr double alpha = 0.7;
 
-  /// It answers only for `users`.
+  /// It answers only for `users`, and for walks no longer than `options.k`.
   RankerTrial(const Ratings& ratings, std::span<const Index> users, EaseOptions options)
-      : catalog_{Catalog::of(ratings, options.scale)},
-        discounts_{popularity_discounts(ratings, fixed.discount)} {
+      : catalog_{Catalog::of(ratings, options.scale)} {
     options.keep = fixed.keep;
     options.shrink = fixed.shrink;
     const Rp3Beta walk{alpha, searched_beta};
@@ -47,7 +50,7 @@ class RankerTrial : public ListQueries<RankerTrial> {
                     std::copy(weights.begin(), weights.end(), weights_of(target).begin());
                   });
     walk_ = find_neighbors(ratings, Axis::items, walk,
-                           {.keep = fixed.keep,
+                           {.keep = options.settings().k,
                             .rows = items_that_lead_on(ratings, users),
                             .limits = options.limits,
                             .execution = options.execution});
@@ -64,6 +67,7 @@ class RankerTrial : public ListQueries<RankerTrial> {
       learned_ = transpose(sources_, all);
       learned_lambda_ = mix.lambda;
     }
+    discounts_ = popularity_discounts(catalog_.ratings, mix.discount);
     // The walk's rows stay cut as they were searched, which is near enough to compare exponents.
     reweighting_ = popularity_discounts(catalog_.ratings, mix.beta - searched_beta);
     mix_ = mix;
@@ -99,7 +103,7 @@ class RankerTrial : public ListQueries<RankerTrial> {
       return mix_.lambda ? learned_[item] : std::span<const Neighbor>{};
     };
     const auto walk_from = [&](Index item) {
-      return walk_.nearest(item, mix_.blend > 0 ? all : 0);
+      return walk_.nearest(item, mix_.blend > 0 ? mix_.k : 0);
     };
     std::size_t additions = 0;
     for (const Index item : own.indices) {
@@ -108,6 +112,10 @@ class RankerTrial : public ListQueries<RankerTrial> {
     Tallies tallies{catalog_.ratings.items(), additions, scratch};
     const float* const reweighting = reweighting_.data();
     for (std::size_t entry = 0; entry < own.size(); ++entry) {
+      if (entry + 1 < own.size()) {
+        prefetch(learned_from(own.indices[entry + 1]));
+        prefetch(walk_from(own.indices[entry + 1]));
+      }
       const float liking = catalog_.liking(own.values[entry]);
       const std::span<const Neighbor> learned = learned_from(own.indices[entry]);
       const float learned_share = liking * discounts_[own.indices[entry]];
@@ -125,7 +133,6 @@ class RankerTrial : public ListQueries<RankerTrial> {
   }
 
   Catalog catalog_;
-  std::vector<float> discounts_;
   NeighborGraph sources_;
   Buffer<float> weights_;  // For each target, its sources' weights under each λ in turn.
   NeighborGraph walk_;
@@ -133,6 +140,7 @@ class RankerTrial : public ListQueries<RankerTrial> {
   Mix mix_;
   NeighborGraph learned_;
   std::optional<std::size_t> learned_lambda_;
+  std::vector<float> discounts_;
   std::vector<float> reweighting_;
 };
 

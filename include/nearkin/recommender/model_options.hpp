@@ -65,7 +65,8 @@ auto with_policy(const Recipe& recipe, Use use) {
 }
 
 [[nodiscard]] inline EaseOptions ease_options(const Recipe& recipe, const FitOptions& fit = {}) {
-  EaseOptions options{.scale = recipe.scale, .limits = fit.limits, .execution = fit.execution};
+  EaseOptions options{
+      .k = recipe.k, .scale = recipe.scale, .limits = fit.limits, .execution = fit.execution};
   if (recipe.keep) options.keep = *recipe.keep;
   if (recipe.lambda) options.lambda = *recipe.lambda;
   if (recipe.shrink) options.shrink = *recipe.shrink;

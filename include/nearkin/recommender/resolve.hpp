@@ -115,6 +115,7 @@ inline void resolve_ease(const Recipe& named, Recipe& resolved) {
   resolved.shrink = options.shrink;
   resolved.discount = options.discount;
   resolved.blend = options.blend;
+  if (options.blend > 0) resolved.k = options.settings().k;
   if (named.similarity) NamedMeasure{*named.similarity, named}.describe(resolved);
 }
 

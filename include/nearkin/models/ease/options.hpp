@@ -15,11 +15,13 @@ struct EaseSettings {
   double shrink = 0;
   double discount = 0;
   double blend = 0;
+  std::int64_t k = keep;
 
   bool operator==(const EaseSettings&) const = default;
 
   void check() const {
     detail::require(keep >= 1, "keep", keep, "1 or more");
+    detail::require(k >= 1, "k", k, "1 or more");
     detail::require_between("lambda", lambda, 0.01, 1e12);
     detail::require_at_least("shrink", shrink, 0);
     detail::require_between("discount", discount, 0, 1);
@@ -37,8 +39,10 @@ struct EaseOptions {
   double shrink = 0;
   /// The weights from an item with n users are divided by n to this power.
   double discount = 0;
-  /// Adds this many times the similarity, unshrunk, from each item to its `keep` nearest.
+  /// Adds this many times the similarity, unshrunk, from each item to its `k` nearest.
   double blend = 0;
+  /// By default, `keep`.
+  std::optional<std::int64_t> k{};
   /// The ends of the scale that a rating's liking is read from; see `Catalog::liking`.
   std::optional<Scale> scale{};
   /// The search and the regressions are each held to these. Neither they nor `execution` change a
@@ -46,7 +50,9 @@ struct EaseOptions {
   SearchLimits limits{};
   Execution execution{};
 
-  [[nodiscard]] EaseSettings settings() const { return {keep, lambda, shrink, discount, blend}; }
+  [[nodiscard]] EaseSettings settings() const {
+    return {keep, lambda, shrink, discount, blend, k.value_or(keep)};
+  }
 };
 
 }  // namespace nearkin

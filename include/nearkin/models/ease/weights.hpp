@@ -94,7 +94,7 @@ template <Measure M>
                 });
   learned = transpose(learned, all);
   const SearchOptions search{
-      .keep = options.keep, .limits = options.limits, .execution = options.execution};
+      .keep = options.settings().k, .limits = options.limits, .execution = options.execution};
   const NeighborGraph similar =
       options.blend > 0 ? find_neighbors(ratings, Axis::items, measure, search)
                         : NeighborGraph::with_sizes(Axis::items, Cut::source,
