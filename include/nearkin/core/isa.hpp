@@ -31,7 +31,7 @@ struct Portable {
   using Doubles = Vector<double, bytes>;
 
   template <class Kernel>
-  [[gnu::flatten]] static decltype(auto) run(Kernel& kernel) {
+  [[gnu::flatten]] static decltype(auto) run(Kernel kernel) {
     return kernel(Portable{});
   }
 
@@ -102,7 +102,7 @@ struct Avx2 {
   using Doubles = Vector<double, bytes>;
 
   template <class Kernel>
-  [[gnu::flatten]] NEARKIN_AVX2 static decltype(auto) run(Kernel& kernel) {
+  [[gnu::flatten]] NEARKIN_AVX2 static decltype(auto) run(Kernel kernel) {
     return kernel(Avx2{});
   }
 
@@ -141,7 +141,7 @@ struct Avx512 {
   using Doubles = Vector<double, bytes>;
 
   template <class Kernel>
-  [[gnu::flatten]] NEARKIN_AVX512 static decltype(auto) run(Kernel& kernel) {
+  [[gnu::flatten]] NEARKIN_AVX512 static decltype(auto) run(Kernel kernel) {
     return kernel(Avx512{});
   }
 
@@ -179,6 +179,12 @@ struct Avx512 {
 };
 
 #endif
+
+/// The size of a vector register, on a path that `resolve` gave.
+[[nodiscard]] constexpr std::size_t register_bytes(Simd simd) {
+  if (simd == Simd::avx512) return 64;
+  return simd == Simd::avx2 ? 32 : 16;
+}
 
 /// Returns `kernel(isa)`, compiled for a path that `resolve` gave. `kernel` is a generic lambda
 /// marked `NEARKIN_KERNEL`.

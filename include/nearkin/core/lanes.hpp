@@ -10,7 +10,8 @@
 
 namespace nearkin::detail {
 
-/// One vector register of floats or doubles, for kernels that are written once for every `Isa`.
+/// One vector register of floats, doubles or 16-bit integers, for kernels that are written once for
+/// every `Isa`.
 template <class T, class Isa>
 struct Lanes {
   static constexpr std::size_t size = Isa::bytes / sizeof(T);
@@ -51,7 +52,11 @@ struct Lanes {
   NEARKIN_KERNEL void operator+=(const Lanes& other) { native += other.native; }
 
   NEARKIN_KERNEL friend Lanes abs(const Lanes& a) {
-    return Lanes{reinterpret_cast<Native>(reinterpret_cast<Bits>(a.native) & (~Bit{} >> 1U))};
+    if constexpr (std::is_integral_v<T>) {
+      return max(a, Lanes{} - a);
+    } else {
+      return Lanes{reinterpret_cast<Native>(reinterpret_cast<Bits>(a.native) & (~Bit{} >> 1U))};
+    }
   }
   NEARKIN_KERNEL friend Lanes max(const Lanes& a, const Lanes& b) {
     Lanes result;

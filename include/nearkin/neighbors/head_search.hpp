@@ -20,7 +20,11 @@ class HeadSearch {
  public:
   /// Pairs of rows that have no room in the graph are left out.
   HeadSearch(const Scorer& scorer, const Plan& plan, const NeighborGraph& graph, Simd simd)
-      : scorer_{&scorer}, simd_{simd}, ranks_(graph.rows()), everyone_{plan.order} {
+      : scorer_{&scorer},
+        simd_{simd},
+        width_{scorer.panel_shape(simd).width},
+        ranks_(graph.rows()),
+        everyone_{plan.order} {
     for (std::size_t rank = 0; rank < plan.order.size(); ++rank) {
       const Index row = plan.order[rank];
       ranks_[row] = static_cast<Index>(rank);
@@ -61,12 +65,11 @@ class HeadSearch {
   };
 
   void add_tiles(std::span<const Index> rows, std::span<const Index> sources) {
-    const std::size_t width = panel_width(simd_);
-    for (std::size_t first = 0; first < rows.size(); first += width) {
+    for (std::size_t first = 0; first < rows.size(); first += width_) {
       while (!sources.empty() && ranks_[sources.front()] <= ranks_[rows[first]]) {
         sources = sources.subspan(1);
       }
-      tiles_.push_back({rows.subspan(first, std::min(width, rows.size() - first)), sources});
+      tiles_.push_back({rows.subspan(first, std::min(width_, rows.size() - first)), sources});
     }
   }
 
@@ -75,9 +78,9 @@ class HeadSearch {
   /// Bit i is set if `scores[i]` reaches `floors(i)`.
   template <class Floors>
   [[nodiscard]] NEARKIN_KERNEL std::uint64_t reaching(const float* scores, Floors floors) const {
-    constexpr std::size_t block = panel_width(Simd::portable);
+    constexpr std::size_t block = 32;
     std::uint64_t lanes = 0;
-    for (std::size_t first = 0; first < panel_width(simd_); first += block) {
+    for (std::size_t first = 0; first < width_; first += block) {
       std::uint64_t found = 0;
 #pragma GCC unroll 8
       for (std::size_t lane = 0; lane < block; lane += Floats::size) {
@@ -123,6 +126,7 @@ class HeadSearch {
 
   const Scorer* scorer_;
   Simd simd_;
+  std::size_t width_;
   std::vector<Index> ranks_;
   std::span<const Index> everyone_;
   std::vector<Index> wanted_;

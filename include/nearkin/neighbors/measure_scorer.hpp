@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <type_traits>
 
 #include "nearkin/neighbors/dense_panel.hpp"
@@ -28,13 +29,23 @@ class MeasureScorer final : public Scorer {
                       for (auto row = static_cast<Index>(first); row < last; ++row)
                         prepare_row(row);
                     });
+    if constexpr (uses_panels) {
+      if constexpr (IntegerSums<Sums>)
+        stars_ = as_stars(*this, highest_degree<Sums>, vectors.execution());
+    }
   }
 
-  [[nodiscard]] std::size_t panel_bytes() const override { return uses_panels ? sizeof(Sums) : 0; }
+  [[nodiscard]] PanelShape panel_shape([[maybe_unused]] Simd simd) const override {
+    if constexpr (uses_panels) {
+      return PanelCells<Sums>::shape(simd, stars_.has_value());
+    } else {
+      return {};
+    }
+  }
 
   [[nodiscard]] std::unique_ptr<Panel> make_panel([[maybe_unused]] Simd simd) const override {
     if constexpr (uses_panels) {
-      return std::make_unique<DensePanel<M, Sums>>(*this, scores_, simd);
+      return std::make_unique<DensePanel<M, Sums>>(*this, scores_, stars_, simd);
     } else {
       return nullptr;
     }
@@ -73,7 +84,7 @@ class MeasureScorer final : public Scorer {
   }
 
  private:
-  static constexpr bool uses_panels = LaneSums<Sums>;
+  static constexpr bool uses_panels = PanelledSums<Sums>;
 
   void prepare_row(Index row) {
     const VectorView raw = rows()[row];
@@ -82,6 +93,7 @@ class MeasureScorer final : public Scorer {
   }
 
   PairScores<M, Sums> scores_;
+  std::optional<Stars> stars_;
 };
 
 template <Measure M>

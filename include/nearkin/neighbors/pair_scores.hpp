@@ -1,7 +1,5 @@
 #pragma once
 
-#include <bit>
-#include <cstdint>
 #include <vector>
 
 #include "nearkin/neighbors/options.hpp"
@@ -21,12 +19,12 @@ struct PairScores {
   /// One for each row.
   std::vector<Profile> profiles{};
 
-  /// Whether no entry has been added.
-  [[nodiscard]] NEARKIN_KERNEL static bool is_empty(const Sums& sums) {
+  /// False only if an entry has been added.
+  [[nodiscard]] NEARKIN_KERNEL static bool may_be_new([[maybe_unused]] const Sums& sums) {
     if constexpr (HasCount<Sums>) {
       return sums.count <= 0;
     } else {
-      return std::bit_cast<std::uint32_t>(sums.dot) == 0;
+      return true;
     }
   }
 

@@ -8,7 +8,6 @@
 #include <span>
 #include <vector>
 
-#include "nearkin/neighbors/kernels/panel_sums.hpp"
 #include "nearkin/neighbors/scorer.hpp"
 
 namespace nearkin::detail {
@@ -27,54 +26,58 @@ class CostModel {
  public:
   CostModel(const Scorer& scorer, Simd simd, std::size_t rows)
       : matrix_{&scorer.rows()},
+        shape_{scorer.panel_shape(simd)},
         degrees_(scorer.columns().rows()),
         rows_{static_cast<double>(rows)},
-        entries_{static_cast<double>(matrix_->entries())},
-        width_{static_cast<double>(panel_width(simd))},
-        fields_{static_cast<double>(scorer.panel_bytes()) / sizeof(float)} {
+        entries_{static_cast<double>(matrix_->entries())} {
     for (Index column = 0; column < degrees_.size(); ++column) {
       degrees_[column] = static_cast<Index>(scorer.columns().degree(column));
     }
-    const double bytes = width_ * sizeof(float) * std::min(fields_, 2.0);
-    const double registers = width_ / static_cast<double>(2 * keys_per_register(simd));
-    const double arithmetic = registers * (fields_ > 1 ? 0.8 * fields_ : 0.6);
-    entry_cost_ = std::max(arithmetic, bytes / bytes_per_cycle(bytes * matrix_->columns));
+    const auto bytes = static_cast<double>(shape_.column_bytes);
+    const double registers =
+        static_cast<double>(shape_.sum_bytes) / static_cast<double>(register_bytes(simd));
+    entry_cost_ = std::max(1 + registers, bytes / bytes_per_cycle(bytes * matrix_->columns));
   }
 
   /// Moves these rows to the head, and returns the cycles that this saves.
   double gain(std::span<const Index> tile) {
-    const double pair_cost = fields_ > 1 ? 3 + fields_ : 1.2;
-    double saved = -(entries_ * entry_cost_ + rows_ * (source_cost + width_ * pair_cost));
+    const double finish_cost = shape_.is_dot ? 1 : 8;
+    const double scatter_cost = shape_.is_dot ? 3 : 5;
+    double saved = -entries_ * entry_cost_ -
+                   rows_ * (source_cost + static_cast<double>(shape_.width) * finish_cost);
     for (const Index row : tile) {
       std::size_t meetings = 0;
       for (const Index column : (*matrix_)[row].indices) meetings += degrees_[column]--;
       const auto work = static_cast<double>(meetings);
       const double reached = rows_ * -std::expm1(-work / rows_);
-      saved += 2 * (work * (scatter_cost + 0.5 * fields_) + reached * (pair_cost + listing_cost));
+      saved += 2 * (work * scatter_cost + reached * (finish_cost + listing_cost));
       entries_ -= static_cast<double>(matrix_->degree(row));
       rows_ -= 1;
     }
     return saved;
   }
 
+  /// What having any head costs: the pools, and a copy of the tail's columns.
+  [[nodiscard]] double setup_cost() const { return rows_ * pool_cost + entries_ * copy_cost; }
+
  private:
   // Measured on Zen 3. The total changes slowly around the best head, so they need not be exact.
-  static constexpr double source_cost = 70;
-  static constexpr double scatter_cost = 1.5;
-  static constexpr double listing_cost = 3;
+  static constexpr double source_cost = 100;
+  static constexpr double listing_cost = 2;
+  static constexpr double pool_cost = 1500;
+  static constexpr double copy_cost = 20;
 
   /// From the second-level cache, the third, and memory.
   static double bytes_per_cycle(double panel_bytes) {
-    if (panel_bytes < 1e6) return 28;
-    return panel_bytes < 12e6 ? 16 : 6;
+    if (panel_bytes < 1e6) return 24;
+    return panel_bytes < 12e6 ? 10 : 5;
   }
 
   const SparseRows* matrix_;
+  PanelShape shape_;
   std::vector<Index> degrees_;  // Of each column, in the rows that are left.
   double rows_;
   double entries_;
-  double width_;
-  double fields_;
   double entry_cost_ = 0;
 };
 
@@ -94,21 +97,24 @@ class CostModel {
   std::transform(keys.begin(), keys.end(), head.begin(), key_index);
 
   CostModel model{scorer, simd, filled};
-  const std::size_t width = panel_width(simd);
+  const std::size_t width = scorer.panel_shape(simd).width;
+  double saved = -model.setup_cost();
   std::size_t size = 0;
   while (size < head.size()) {
     const std::size_t count = std::min(width, head.size() - size);
-    if (model.gain({head.data() + size, count}) <= 0) break;
+    const double gain = model.gain({head.data() + size, count});
+    if (gain <= 0) break;
+    saved += gain;
     size += count;
   }
-  head.resize(size);
+  head.resize(saved > 0 ? size : 0);
   return head;
 }
 
 [[nodiscard]] inline Plan make_plan(const Scorer& scorer, Simd simd) {
   const SparseRows& rows = scorer.rows();
   Plan plan;
-  if (scorer.panel_bytes() > 0) plan.order = choose_head(scorer, simd);
+  if (scorer.panel_shape(simd).width > 0) plan.order = choose_head(scorer, simd);
   plan.head = plan.order.size();
   std::vector<std::uint8_t> lengths(rows.rows());  // 2 stands for more, and 0 for a head row.
   for (Index row = 0; row < rows.rows(); ++row) {

@@ -12,6 +12,20 @@
 
 namespace nearkin::detail {
 
+/// What a measure's panels are like, for the plan.
+struct PanelShape {
+  /// How many rows one holds; 0 if the measure cannot use panels.
+  std::size_t width = 0;
+  /// How much of it one column takes.
+  std::size_t column_bytes = 0;
+  /// How many bytes of vector registers hold its sums with one source.
+  std::size_t sum_bytes = 0;
+  /// Whether the sums are a bare dot product, which is cheap to finish.
+  bool is_dot = false;
+};
+
+inline constexpr std::size_t widest_panel = 64;
+
 /// A few rows laid out densely, so that any other row is compared with them all at once.
 class Panel {
  public:
@@ -51,6 +65,11 @@ class Scorer {
 
   [[nodiscard]] bool changes_values() const { return !prepared_.empty(); }
 
+  /// The values of all the rows, as the measure sees them.
+  [[nodiscard]] std::span<const float> prepared_entries() const {
+    return changes_values() ? prepared_ : rows().values;
+  }
+
   /// A row as the measure sees it.
   [[nodiscard]] VectorView prepared_row(Index row) const {
     VectorView vector = rows()[row];
@@ -58,8 +77,7 @@ class Scorer {
     return vector;
   }
 
-  /// How many bytes of sums a pair has in a panel; 0 if the measure cannot use panels.
-  [[nodiscard]] virtual std::size_t panel_bytes() const = 0;
+  [[nodiscard]] virtual PanelShape panel_shape(Simd simd) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Panel> make_panel(Simd simd) const = 0;
 
   /// Whether the measure cannot tell two rows apart.

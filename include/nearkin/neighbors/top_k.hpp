@@ -35,8 +35,16 @@ class TopK {
 
   /// `candidates` has `key_padding` to spare. Each index comes once at most with a usable value.
   void offer(const Neighbor* candidates, std::size_t count) {
-    if (kept_.count > 2 * sortable_) cut_to(2 * wanted_);
+    make_room();
+    if (kept_.count == 0 && count > 3 * wanted_ && try_guessed_floor(candidates, count)) return;
     kept_.count += filter_keys(simd_, candidates, count, kept_.floor, keys_ + kept_.count);
+  }
+
+  /// The same for the indices from `first` on, when few of them will be kept. `similarities` has
+  /// zeros from `count` to the next multiple of `key_padding`.
+  void offer_run(Index first, const float* similarities, std::size_t count) {
+    make_room();
+    kept_.count += filter_run(simd_, first, similarities, count, kept_.floor, keys_ + kept_.count);
   }
 
   /// Drops keys, though none of the `wanted` best, until `most` or fewer are left.
@@ -66,6 +74,20 @@ class TopK {
   }
 
  private:
+  void make_room() {
+    if (kept_.count > 2 * sortable_) cut_to(2 * wanted_);
+  }
+
+  /// A floor from a sample usually leaves enough, and so saves a pass over all the candidates.
+  bool try_guessed_floor(const Neighbor* candidates, std::size_t count) {
+    const Key guess = sample_pivot(simd_, count, wanted_ * 3 / 2,
+                                   [=](std::size_t at) { return key_of(candidates[at]); });
+    if (!is_usable(neighbor_of(guess).similarity) || guess <= kept_.floor) return false;
+    const std::size_t kept = filter_keys(simd_, candidates, count, guess, keys_);
+    if (kept >= wanted_) kept_ = {kept, guess};
+    return kept >= wanted_;
+  }
+
   [[nodiscard]] std::size_t room() const { return 2 * sortable_ + batch + key_padding; }
 
   Simd simd_;

@@ -12,9 +12,9 @@ namespace nearkin {
 namespace detail {
 
 /// Rounding can take a cosine just past its ends.
-[[nodiscard]] inline float within_one(float cosine) {
-  const float capped = cosine < 1 ? cosine : 1;
-  return capped > -1 ? capped : -1;
+[[nodiscard]] inline float within_one(float cosine, float one = 1) {
+  const float capped = cosine < one ? cosine : one;
+  return capped > -one ? capped : -one;
 }
 
 /// 1/√x, and 0 for a vector of zeros.
@@ -28,12 +28,14 @@ struct WholeCosine : Preparation {
   static constexpr bool symmetric = true;
 
   double added = 0;
+  /// Against a constant, g++ makes the clamp a branch, and then does not vectorize `finish`.
+  float one = 1;
 
   [[nodiscard]] float profile(const VectorView& vector) const {
     return inverse_root(sum_of_squares(vector.values) + added);
   }
   [[nodiscard]] float finish(Dot shared, float source, float target) const {
-    return within_one(shared.dot * (source * target));
+    return within_one(shared.dot * (source * target), one);
   }
 };
 

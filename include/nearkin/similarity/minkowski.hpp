@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <variant>
 
@@ -43,6 +44,9 @@ struct WholeNorm {
 
   template <class Real>
   struct SumsOf {
+    /// Power 0 has no integer form, which a degree of −1 says.
+    static constexpr std::array degrees{0, P > 0 ? P : -1, P};
+
     Real count{};
     Real difference{};
     Real mass{};

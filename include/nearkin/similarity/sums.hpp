@@ -1,7 +1,6 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
+#include <array>
 #include <concepts>
 #include <type_traits>
 
@@ -10,10 +9,14 @@
 // What measures add up over the entries that two vectors share. `x` is the source's value and `y`
 // the target's. Each is a template, so that the one definition runs on a number or on a vector
 // register of targets; a target that lacks the entry has 0 for `y` and for `present`.
+// `degrees` says that each field is a sum of terms of that degree in x and y. Such sums run on
+// 16-bit integers when the values are stars.
 namespace nearkin {
 
 template <class Real>
 struct OverlapOf {
+  static constexpr std::array degrees{0};
+
   Real count{};
 
   NEARKIN_KERNEL void add(const Real& /*x*/, const Real& /*y*/, const Real& present) {
@@ -25,6 +28,8 @@ struct OverlapOf {
 /// Alone among the sums it keeps no count, so vectors whose product is 0 are never neighbors.
 template <class Real>
 struct DotOf {
+  static constexpr std::array degrees{2};
+
   Real dot{};
 
   NEARKIN_KERNEL void add(const Real& x, const Real& y, const Real& /*present*/) { dot += x * y; }
@@ -33,6 +38,8 @@ struct DotOf {
 
 template <class Real>
 struct CountedDotOf {
+  static constexpr std::array degrees{0, 2};
+
   Real count{};
   Real dot{};
 
@@ -46,6 +53,8 @@ struct CountedDotOf {
 
 template <class Real>
 struct ProductsOf {
+  static constexpr std::array degrees{0, 2, 2, 2};
+
   Real count{};
   Real dot{};
   Real xx{};
@@ -62,6 +71,8 @@ struct ProductsOf {
 
 template <class Real>
 struct MomentsOf {
+  static constexpr std::array degrees{0, 2, 2, 2, 1, 1};
+
   Real count{};
   Real dot{};
   Real xx{};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstring>
 #include <span>
@@ -22,91 +23,104 @@ class Scatter {
       : scores_{&scores},
         columns_{&columns},
         sums_{reinterpret_cast<Sums*>(scratch.sums.at_least(sizeof(Sums) * columns.columns))},
-        candidates_{reinterpret_cast<Neighbor*>(scratch.candidates.at_least(
-            sizeof(Neighbor) * (columns.columns + TopK::batch + key_padding)))} {}
+        scratch_{&scratch} {}
 
   void offer(const VectorView& vector, const typename Scores::Profile& own, TopK& top) const {
     std::size_t work = 0;
-    for (const Index column : vector.indices) work += columns_->degree(column);
-    // Past this, reading every row's sums costs less than listing the rows that are reached.
-    if (work > columns_->columns) {
-      add_columns<false>(vector);
+    for (const Index column : vector.indices) {
+      work += columns_->degree(column);
+      __builtin_prefetch((*columns_)[column].indices.data());
+      __builtin_prefetch((*columns_)[column].values.data());
+    }
+    // Past this, reading every row's sums costs less than going back to those that were reached.
+    if (work * (HasCount<Sums> ? 1 : 4) > columns_->columns) {
+      add_columns<false>(vector, nullptr);
       offer_every_row(own, top);
     } else {
-      offer_listed(add_columns<true>(vector), own, top);
+      auto* const reached = reinterpret_cast<Neighbor*>(
+          scratch_->candidates.at_least(sizeof(Neighbor) * (work + key_padding)));
+      offer_reached({reached, add_columns<true>(vector, reached)}, own, top);
     }
   }
 
  private:
-  /// If `Lists`, it notes each row that it reaches, with no branch, and returns their number. A dot
-  /// product that comes back to 0 is noted twice; the second time, its sum has been cleared.
+  /// If `Lists`, it notes the rows that it reaches, and returns the end of that list. A dot product
+  /// is so cheap to finish that listing a row each time beats finding out whether it is new; from
+  /// its second time on, its sum has been cleared.
   template <bool Lists>
-  std::size_t add_columns(const VectorView& vector) const {
+  Neighbor* add_columns(const VectorView& vector, Neighbor* next) const {
     Sums* const sums = sums_;
-    Neighbor* next = candidates_;
     for (std::size_t entry = 0; entry < vector.size(); ++entry) {
       const float own = vector.values[entry];
       const VectorView column = (*columns_)[vector.indices[entry]];
       const Index* const rows = column.indices.data();
       const float* const values = column.values.data();
       const std::size_t count = column.size();
-#pragma GCC unroll 2
+#pragma GCC unroll 4
       for (std::size_t at = 0; at < count; ++at) {
         const Index row = rows[at];
         Sums updated = sums[row];
         if constexpr (Lists) {
           next->index = row;
-          next += Scores::is_empty(updated) ? 1 : 0;
+          next += Scores::may_be_new(updated) ? 1 : 0;
         }
         add_entry(scores_->measure, updated, Reversed ? values[at] : own,
                   Reversed ? own : values[at]);
         sums[row] = updated;
       }
     }
-    return static_cast<std::size_t>(next - candidates_);
+    return next;
   }
 
-  /// Clears the row's sums for the next vector.
-  [[nodiscard]] NEARKIN_KERNEL static float take(const Scores& scores, Sums& sums,
-                                                 const typename Scores::Profile& own,
-                                                 const typename Scores::Profile& theirs) {
-    const Sums found = sums;
-    std::memset(static_cast<void*>(&sums), 0, sizeof sums);
-    return Reversed ? scores(found, theirs, own) : scores(found, own, theirs);
+  [[nodiscard]] NEARKIN_KERNEL static float score(const Scores& scores, const Sums& sums,
+                                                  const typename Scores::Profile& own,
+                                                  const typename Scores::Profile& theirs) {
+    return Reversed ? scores(sums, theirs, own) : scores(sums, own, theirs);
   }
 
-  void offer_listed(std::size_t count, const typename Scores::Profile& own, TopK& top) const {
+  /// This and the next leave the sums cleared.
+  void offer_reached(std::span<Neighbor> reached, const typename Scores::Profile& own,
+                     TopK& top) const {
+    const Scores& scores = *scores_;
     Sums* const sums = sums_;
-    const auto* const profiles = scores_->profiles.data();
-    for (std::size_t first = 0; first < count; first += TopK::batch) {
-      const std::span<Neighbor> batch{candidates_ + first, std::min(TopK::batch, count - first)};
-      for (Neighbor& candidate : batch) {
-        const Index row = candidate.index;
-        candidate.similarity = take(*scores_, sums[row], own, profiles[row]);
+    const auto* const profiles = scores.profiles.data();
+    for (std::size_t first = 0; first < reached.size(); first += TopK::batch) {
+      Neighbor* const batch = reached.data() + first;
+      const std::size_t count = std::min(TopK::batch, reached.size() - first);
+#pragma GCC unroll 2
+      for (std::size_t at = 0; at < count; ++at) {
+        const Index row = batch[at].index;
+        batch[at].similarity = score(scores, sums[row], own, profiles[row]);
+        std::memset(static_cast<void*>(sums + row), 0, sizeof(Sums));
       }
-      top.offer(batch.data(), batch.size());
+      top.offer(batch, count);
     }
   }
 
   void offer_every_row(const typename Scores::Profile& own, TopK& top) const {
-    Sums* const sums = sums_;
-    Neighbor* const candidates = candidates_;
-    const auto* const profiles = scores_->profiles.data();
+    const Scores& scores = *scores_;
     const std::size_t rows = columns_->columns;
+    alignas(64) std::array<float, TopK::batch> found;  // NOLINT(*-member-init): filled below
     for (std::size_t first = 0; first < rows; first += TopK::batch) {
       const std::size_t count = std::min(TopK::batch, rows - first);
-      for (std::size_t at = 0; at < count; ++at) {
-        const std::size_t row = first + at;
-        candidates[at] = {static_cast<Index>(row), take(*scores_, sums[row], own, profiles[row])};
+      Sums* const sums = sums_ + first;
+      const auto* const profiles = scores.profiles.data() + first;
+      // At -O2, compilers vectorize a loop only if they know its length to be a whole multiple.
+      const std::size_t whole = count / key_padding * key_padding;
+      for (std::size_t at = 0; at < whole; ++at)
+        found[at] = score(scores, sums[at], own, profiles[at]);
+      for (std::size_t at = whole; whole < count && at < whole + key_padding; ++at) {
+        found[at] = at < count ? score(scores, sums[at], own, profiles[at]) : 0;
       }
-      top.offer(candidates, count);
+      std::memset(static_cast<void*>(sums), 0, count * sizeof(Sums));
+      top.offer_run(static_cast<Index>(first), found.data(), count);
     }
   }
 
   const Scores* scores_;
   const SparseRows* columns_;
   Sums* sums_;
-  Neighbor* candidates_;
+  SearchScratch* scratch_;
 };
 
 }  // namespace nearkin::detail

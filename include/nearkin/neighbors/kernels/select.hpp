@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 
 #include "nearkin/core/lanes.hpp"
@@ -37,6 +39,30 @@ inline std::size_t filter_keys(Simd simd, const Neighbor* candidates, std::size_
   });
 }
 
+/// The same for the similarities of the indices from `first` on, which go on with zeros to a
+/// multiple of `key_padding`. It passes quickly over those that are too low.
+inline std::size_t filter_run(Simd simd, Index first, const float* similarities, std::size_t count,
+                              Key floor, Key* keys) {
+  return dispatch(simd, [=]<class Isa>(Isa) NEARKIN_KERNEL {
+    using Floats = Lanes<float, Isa>;
+    const Floats least{neighbor_of(floor).similarity};
+    std::size_t kept = 0;
+    for (std::size_t block = 0; block < count; block += key_padding) {
+      std::uint64_t lanes = 0;
+#pragma GCC unroll 16
+      for (std::size_t lane = 0; lane < key_padding; lane += Floats::size) {
+        lanes |= std::uint64_t{at_least(Floats::load(similarities + block + lane), least)} << lane;
+      }
+      for (; lanes != 0; lanes &= lanes - 1) {
+        const std::size_t at = block + static_cast<std::size_t>(std::countr_zero(lanes));
+        keys[kept] = key_of({static_cast<Index>(first + at), similarities[at]});
+        kept += is_usable(similarities[at]) && keys[kept] >= floor ? 1 : 0;
+      }
+    }
+    return kept;
+  });
+}
+
 /// Moves the keys that reach `pivot` to the front and the others to `losers`, and returns how many
 /// reach it. Both arrays have `key_padding` to spare.
 inline std::size_t partition_keys(Simd simd, Key* keys, std::size_t count, Key pivot, Key* losers) {
@@ -57,13 +83,13 @@ inline std::size_t partition_keys(Simd simd, Key* keys, std::size_t count, Key p
 }
 
 /// One of the keys, near the given rank, and not the lowest unless that rank is.
-[[nodiscard]] inline Key sample_pivot(Simd simd, const Key* keys, std::size_t count,
-                                      std::size_t rank) {
+template <class KeyAt>
+[[nodiscard]] Key sample_pivot(Simd simd, std::size_t count, std::size_t rank, KeyAt key_at) {
   alignas(64) std::array<Key, key_padding> sample;  // NOLINT(*-member-init): filled below
   const std::size_t size = std::min(count, network_size(simd, 1));
   constexpr unsigned fraction_bits = 16;
   const std::size_t step = (count << fraction_bits) / size;
-  for (std::size_t at = 0; at < size; ++at) sample[at] = keys[at * step >> fraction_bits];
+  for (std::size_t at = 0; at < size; ++at) sample[at] = key_at(at * step >> fraction_bits);
   const SortedKeys sorted = sort_keys(simd, sample.data(), size);
   return sorted[size == count ? rank : std::min((rank * size + count / 2) / count, size - 2)];
 }
@@ -82,7 +108,8 @@ struct Kept {
   while (kept.count > most) {
     Key* const open = keys + settled;
     const std::size_t count = kept.count - settled;
-    const Key pivot = sample_pivot(simd, open, count, (least + most) / 2 - settled - 1);
+    const Key pivot = sample_pivot(simd, count, (least + most) / 2 - settled - 1,
+                                   [=](std::size_t at) { return open[at]; });
     const std::size_t winners = partition_keys(simd, open, count, pivot, spare);
     if (settled + winners >= least) {
       kept = {settled + winners, pivot};

@@ -124,8 +124,7 @@ struct SortedKeys {
 };
 
 [[nodiscard]] constexpr std::size_t keys_per_register(Simd simd) {
-  if (simd == Simd::avx512) return 8;
-  return simd == Simd::avx2 ? 4 : 2;
+  return register_bytes(simd) / sizeof(Key);
 }
 
 /// How many keys the network takes in order to sort `count`.

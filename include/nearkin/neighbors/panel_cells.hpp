@@ -1,0 +1,101 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "nearkin/neighbors/kernels/panel_sums.hpp"
+#include "nearkin/neighbors/stars.hpp"
+
+namespace nearkin::detail {
+
+/// The dense memory of a panel, as bytes if the values are stars and otherwise as floats: first the
+/// values, and then a 1 for each that is present.
+template <PanelledSums Sums>
+class PanelCells {
+  using Scalar = ScalarOf<Sums>;
+  static constexpr bool has_values = !std::same_as<Sums, Overlap>;
+  static constexpr bool has_marks = !std::same_as<Sums, Dot>;
+  static constexpr std::size_t layers = has_values && has_marks ? 2 : 1;
+
+ public:
+  [[nodiscard]] static PanelShape shape(Simd simd, bool holds_stars) {
+    const std::size_t width = holds_stars ? widest_panel : float_panel_width(register_bytes(simd));
+    return {width, width * layers * (holds_stars ? 1 : sizeof(Scalar)),
+            width * field_count<Sums> * (holds_stars ? 2 : sizeof(Scalar)), !has_marks};
+  }
+
+  PanelCells(const Scorer& scorer, const std::optional<Stars>& stars, Simd simd)
+      : scorer_{&scorer},
+        stars_{stars ? &*stars : nullptr},
+        simd_{simd},
+        width_{shape(simd, stars.has_value()).width},
+        marks_{(layers - 1) * width_ * scorer.rows().columns},
+        floats_(stars ? 0 : layers * width_ * scorer.rows().columns, 0),
+        bytes_(stars ? layers * width_ * scorer.rows().columns : 0, 0) {}
+
+  [[nodiscard]] std::size_t width() const { return width_; }
+
+  void load(std::span<const Index> rows) {
+    write(0);
+    rows_ = rows;
+    write(1);
+  }
+
+  void sum(Index source, PanelSums<Sums>& results) const {
+    const VectorView row = scorer_->prepared_row(source);
+    if constexpr (IntegerSums<Sums>) {
+      if (stars_ != nullptr) {
+        sum_stars<Sums>(simd_, {row.indices.data(), halves(source), row.size(), stars_->run},
+                        bytes_.data(), bytes_.data() + marks_, &results);
+        return;
+      }
+    }
+    if constexpr (has_values) {
+      sum_floats<Sums>(simd_, row, floats_.data(), floats_.data() + marks_, &results);
+    }
+  }
+
+ private:
+  [[nodiscard]] const std::int16_t* halves(Index row) const {
+    return stars_->halves.data() + scorer_->rows().offsets[row];
+  }
+
+  /// Writes the rows in (1), or wipes them out (0).
+  void write(int present) {
+    for (std::size_t lane = 0; lane < rows_.size(); ++lane) {
+      const VectorView row = scorer_->prepared_row(rows_[lane]);
+      if (stars_ != nullptr) {
+        write_row(bytes_.data() + byte_of_row(lane, register_bytes(simd_)), row.indices,
+                  halves(rows_[lane]), present);
+      } else {
+        write_row(floats_.data() + lane, row.indices, row.values.data(), present);
+      }
+    }
+  }
+
+  template <class Cell, class Value>
+  void write_row(Cell* cells, std::span<const Index> columns, const Value* values,
+                 int present) const {
+    const std::size_t width = width_;
+    const std::size_t marks = marks_;
+    for (std::size_t entry = 0; entry < columns.size(); ++entry) {
+      Cell* const cell = cells + columns[entry] * width;
+      if constexpr (has_values) *cell = static_cast<Cell>(present != 0 ? values[entry] : 0);
+      if constexpr (has_marks) cell[marks] = static_cast<Cell>(present);
+    }
+  }
+
+  const Scorer* scorer_;
+  const Stars* stars_;
+  Simd simd_;
+  std::size_t width_;
+  std::size_t marks_;  // Where they start.
+  Buffer<Scalar> floats_;
+  Buffer<std::uint8_t> bytes_;
+  std::span<const Index> rows_;
+};
+
+}  // namespace nearkin::detail
