@@ -48,7 +48,8 @@ namespace detail {
   if (!mix.lambda) return recipe;
   recipe.keep = RankerTrial::fixed.keep;
   recipe.shrink = RankerTrial::fixed.shrink;
-  recipe.lambda = std::round(RankerTrial::lambdas.at(*mix.lambda) / std::sqrt(share));
+  // Measured: ten times the users want from one to three times the ridge.
+  recipe.lambda = std::round(RankerTrial::lambdas.at(*mix.lambda) * std::pow(share, -0.25));
   recipe.discount = mix.discount;
   recipe.blend = mix.blend;
   return recipe;

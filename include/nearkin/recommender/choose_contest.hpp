@@ -36,15 +36,15 @@ class MixContest {
     for (std::size_t lambda = 0; lambda < RankerTrial::lambdas.size(); ++lambda) {
       vary([&](Mix& mix) { mix.lambda = lambda; }, usual_mix);
     }
-    vary([](Mix& mix) { mix.discount = 0.3; }, best());
+    vary([&](Mix& mix) { mix.k = options.settings().k; }, best());
     // A lower beta makes the walk's weights larger, so it goes with a lower blend.
     constexpr std::array<std::pair<double, double>, 7> walks{
-        {{1.5, 0.3}, {0.1, 0.3}, {0.5, 0.45}, {2, 0.45}, {0.1, 0.15}, {0.5, 0.15}, {0.1, 0}}};
+        {{1.5, 0.3}, {0.1, 0.3}, {0.5, 0.45}, {2, 0.45}, {0.25, 0.1}, {0.6, 0.15}, {0.1, 0}}};
     for (const auto& walk : walks) {
       vary([&](Mix& mix) { std::tie(mix.blend, mix.beta) = walk; }, best());
     }
-    challenge(entrant({.blend = 1, .beta = best().beta}));
-    vary([&](Mix& mix) { mix.k = options.settings().k; }, best());
+    vary([](Mix& mix) { mix.discount = 0.3; }, best());
+    challenge(entrant({.blend = 1, .beta = best().beta, .k = best().k}));
     challenge(popular_);
   }
 
