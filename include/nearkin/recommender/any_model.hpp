@@ -55,7 +55,9 @@ class AnyModel {
                                     const FitOptions& options, std::span<const AnyModel> others) {
     std::shared_ptr<const NeighborGraph> graph;
     for (const AnyModel& other : others) {
-      if (other.serves(resolved, job)) return {other.engine_, resolved, job, options.limits};
+      if (detail::is_same_model(other.asked_, resolved, job)) {
+        return {other.engine_, resolved, job, options.limits};
+      }
       if (other.has_graph_for(resolved, job)) graph = other.get_if<Knn>()->state().graph;
     }
     return {std::make_shared<const detail::Engine>(
@@ -68,12 +70,6 @@ class AnyModel {
   [[nodiscard]] AnyModel refit(const Recipe& recipe, const FitOptions& options = {}) const {
     const Ratings& ratings = catalog().ratings;
     return fit(ratings, checked(recipe, job_, ratings.feedback()), job_, options, {this, 1});
-  }
-
-  /// Whether this model is the one that `resolved` would give. Neighbor models share only a graph.
-  [[nodiscard]] bool serves(Recipe resolved, Job job) const {
-    if (job == Job::similar) resolved.scale = asked_.scale;
-    return !detail::is_knn(resolved) && (resolved == asked_ || resolved == recipe_);
   }
 
   /// With every setting that bears on the job. On the same ratings, it gives the same bits again.

@@ -23,8 +23,15 @@ using Engine = std::variant<Knn, Ease, Baseline, Popular, MatrixFactorization>;
 /// graph when it must, so with no limit on `keep` it holds only as many as are often asked for.
 [[nodiscard]] inline Recipe as_fitted(Recipe resolved, Job job) {
   constexpr std::int64_t held = 100;
-  if (job == Job::similar && resolved.keep == all) resolved.keep = held;
+  if (job == Job::similar && is_knn(resolved) && resolved.keep == all) resolved.keep = held;
   return resolved;
+}
+
+/// Whether the model of one resolved recipe is also that of `wanted`, for `job`. Neighbor models
+/// share only their graphs.
+[[nodiscard]] inline bool is_same_model(const Recipe& fitted, Recipe wanted, Job job) {
+  if (job == Job::similar) wanted.scale = fitted.scale;
+  return !is_knn(wanted) && wanted == fitted;
 }
 
 /// The fields of a resolved recipe that its graph of neighbors depends on, but for its length.
