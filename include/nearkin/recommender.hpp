@@ -54,15 +54,18 @@ class Recommender {
         summary_{summary_of(data)} {}
 
   /// Throws `DataError` for a file that is damaged, of a newer version, or of other id types.
+  /// `limits` are for the searches that `all_similar_items` and `all_similar_users` may run.
   [[nodiscard]] static Recommender load(const std::filesystem::path& path,
-                                        const Execution& execution = {}) {
-    return read(detail::ArchiveReader{path, model_file_version}, path.string(), execution);
+                                        const Execution& execution = {},
+                                        const SearchLimits& limits = {}) {
+    return read(detail::ArchiveReader{path, model_file_version}, path.string(), execution, limits);
   }
 
   [[nodiscard]] static Recommender from_bytes(std::string_view bytes,
-                                              const Execution& execution = {}) {
+                                              const Execution& execution = {},
+                                              const SearchLimits& limits = {}) {
     return read(detail::ArchiveReader::from_bytes(bytes, model_file_version), "the model",
-                execution);
+                execution, limits);
   }
 
   /// All or nothing: after a failure or a crash, the file that was there is whole.
@@ -201,12 +204,12 @@ class Recommender {
   }
 
   /// Every measure's textbook value for a pair. Throws `DataError` for an unknown id.
-  [[nodiscard]] PairReport compare_users(User a, User b) const {
-    return nearkin::compare_users(data_, a, b);
+  [[nodiscard]] PairReport compare_users(User a, User b, const Recipe& options = {}) const {
+    return nearkin::compare_users(data_, a, b, options);
   }
 
-  [[nodiscard]] PairReport compare_items(Item a, Item b) const {
-    return nearkin::compare_items(data_, a, b);
+  [[nodiscard]] PairReport compare_items(Item a, Item b, const Recipe& options = {}) const {
+    return nearkin::compare_items(data_, a, b, options);
   }
 
  private:
@@ -214,8 +217,8 @@ class Recommender {
       : data_{std::move(data)}, models_{std::move(models)}, summary_{summary} {}
 
   static Recommender read(detail::ArchiveReader in, std::string_view name,
-                          const Execution& execution) {
-    detail::SavedModel saved = detail::ModelReader{in, execution}.read();
+                          const Execution& execution, const SearchLimits& limits) {
+    detail::SavedModel saved = detail::ModelReader{in, execution}.read(limits);
     Dataset<UserId, ItemId> data(
         detail::ids_from_text<UserId>(std::move(saved.users), Axis::users, name),
         detail::ids_from_text<ItemId>(std::move(saved.items), Axis::items, name),

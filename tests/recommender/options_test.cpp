@@ -102,6 +102,7 @@ TEST_CASE("an option needs only one job that uses it", "[options]") {
   CHECK(Recommender{data, {.damping = 2}}.recipe()[Job::predict]->damping == 2);
   CHECK_THROWS_WITH(Recommender(data, {.damping = 2}, {.jobs = {Job::similar}}),
                     says("damping is 2") && says("similar uses item-knn with cosine"));
+  CHECK(Recommender{data, {.k = 5, .lambda = 9}}.recipe()[Job::recommend]->lambda == 9);
   CHECK_THROWS_WITH(Recommender(data, {.p = 2}), says("p is 2"));
   CHECK_THROWS_WITH(Recommender(data, {.k = 0}), says("k is 0"));
   CHECK_THROWS_WITH(Recommender(data, {.shrink = HUGE_VAL}), says("shrink is"));

@@ -77,6 +77,18 @@ TEST_CASE("a pair is compared by every measure", "[recommender]") {
   CHECK_THROWS_WITH(compare_items(three_friends(), "1", "Bob"), says("no item \"Bob\""));
 }
 
+TEST_CASE("a comparison takes the options of measures", "[recommender]") {
+  using enum Similarity;
+  const auto with = [](const Recipe& options) {
+    return compare_users(three_friends(), "Bob", "Alice", options);
+  };
+  CHECK_THAT(with({.over = Over::shared})[cosine].similarity, near(0.986117));
+  CHECK(with({.over = Over::whole})[chebyshev].distance == 5);
+  CHECK(with({.p = 1})[minkowski].distance == 2);
+  CHECK(with({.distance_weight = DistanceWeight::chance})[hamming].distance == 3);
+  CHECK_THROWS_WITH(with({.k = 3}), says("k is 3"));
+}
+
 TEST_CASE("the reasons of every model add up to its answers", "[recommender]") {
   const Dataset data{made_up_rows()};
   for (const Recipe& recipe : varied_recipes()) {

@@ -28,7 +28,7 @@ class ModelReader {
  public:
   ModelReader(ArchiveReader& in, const Execution& execution) : in_{&in}, execution_{&execution} {}
 
-  [[nodiscard]] SavedModel read() {
+  [[nodiscard]] SavedModel read(const SearchLimits& limits) {
     std::string recipe_text;
     std::string choice;
     DataSummary summary;
@@ -51,7 +51,7 @@ class ModelReader {
         ratings = checked([&] { return Ratings{std::move(histories), Axis::users, feedback}; });
       }
     });
-    return {{*ratings, restore_models(recipes, *ratings), std::move(choice)},
+    return {{*ratings, restore_models(recipes, *ratings, limits), std::move(choice)},
             summary,
             std::move(users),
             std::move(items)};
@@ -142,7 +142,8 @@ class ModelReader {
     return graphs_.emplace_back(std::make_shared<const NeighborGraph>(std::move(graph)));
   }
 
-  PerJob<AnyModel> restore_models(const Recipes& recipes, const Ratings& ratings) {
+  PerJob<AnyModel> restore_models(const Recipes& recipes, const Ratings& ratings,
+                                  const SearchLimits& limits) {
     const Execution alone{.threads = 1, .simd = execution_->simd};
     std::vector<std::shared_ptr<const Engine>> engines(stored_.size());
     side_by_side(engines.size(), [&](std::size_t number) {
@@ -151,7 +152,8 @@ class ModelReader {
     });
     PerJob<AnyModel> models;
     for (const Job job : every_job) {
-      if (numbers_[job]) models[job].emplace(engines[*numbers_[job]], *recipes[job], job);
+      if (!numbers_[job]) continue;
+      models[job].emplace(engines[*numbers_[job]], *recipes[job], job, limits);
     }
     return models;
   }

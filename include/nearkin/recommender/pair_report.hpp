@@ -7,6 +7,7 @@
 
 #include "nearkin/core/statistics.hpp"
 #include "nearkin/recommender/named_measure.hpp"
+#include "nearkin/recommender/recipe_fields.hpp"
 #include "nearkin/recommender/translate.hpp"
 
 namespace nearkin {
@@ -39,9 +40,45 @@ struct PairReport {
   }
 };
 
+namespace detail {
+
+/// The textbook form of a measure, with the options that it has taken from `options`.
+[[nodiscard]] inline Comparison compare_by(Similarity measure, Recipe options,
+                                           const Vectors& vectors, Index a, Index b) {
+  options.textbook = true;
+  if (measure == Similarity::hamming && options.distance_weight == DistanceWeight::chance) {
+    options.distance_weight.reset();
+  }
+  if (measure != Similarity::chebyshev || options.over != Over::whole) {
+    return compare(NamedMeasure{measure, options}, vectors, a, b);
+  }
+  // No model can take this one, but a pair can.
+  const SparseRows two = padded_to_union(transpose(
+      transpose(2, vectors.dimension(), [&](Index row) { return vectors[row == 0 ? a : b]; })));
+  return compare_bound(BoundChebyshev{}, two[0], two[1]);
+}
+
+inline void require_measure_options(const Recipe& options) {
+  Recipe usable{.textbook = options.textbook};
+  for (const std::string_view each : names_of<Similarity>) {
+    NamedMeasure{from_name<Similarity>(each), options}.describe(usable);
+  }
+  usable.similarity.reset();
+  for (const RecipeField& field : recipe_fields) {
+    const auto value = field.print(options);
+    require(!value || field.print(usable), field.name, value.value_or(""),
+            "none, as a comparison takes only the options of measures");
+  }
+}
+
+}  // namespace detail
+
+/// `options` may set the measures' own options, such as `over` and `p`, for all that have them.
 /// Some measures are fitted on all the ratings first, so this costs some tens of passes over them.
 [[nodiscard]] inline PairReport compare_all(const Ratings& ratings, Axis axis, std::int64_t a,
-                                            std::int64_t b, const Execution& execution = {}) {
+                                            std::int64_t b, const Recipe& options = {},
+                                            const Execution& execution = {}) {
+  detail::require_measure_options(options);
   const Vectors vectors{ratings, axis, {}, execution};
   const VectorView first = vectors[detail::checked_index(a, vectors.size(), noun(axis))];
   const VectorView second = vectors[detail::checked_index(b, vectors.size(), noun(axis))];
@@ -62,8 +99,7 @@ struct PairReport {
                     .line = least_squares(x, y)};
   for (const std::string_view each : names_of<Similarity>) {
     const auto measure = from_name<Similarity>(each);
-    const Comparison found =
-        compare(detail::NamedMeasure{measure, {.textbook = true}}, vectors, a, b);
+    const Comparison found = detail::compare_by(measure, options, vectors, first.row, second.row);
     report.measures.push_back({measure, found.similarity, found.distance});
   }
   return report;
@@ -73,7 +109,7 @@ namespace detail {
 
 template <Identifier Id>
 [[nodiscard]] PairReport compare_ids(const Ratings& ratings, Axis axis, const IdMap<Id>& map,
-                                     IdArgument<Id> a, IdArgument<Id> b,
+                                     IdArgument<Id> a, IdArgument<Id> b, const Recipe& options,
                                      const Execution& execution) {
   if (ratings.size() == 0) throw DataError{"there are no ratings to compare by"};
   const auto known = [&](IdArgument<Id> id) {
@@ -86,7 +122,7 @@ template <Identifier Id>
     }
   };
   const Index first = known(a);
-  return compare_all(ratings, axis, first, known(b), execution);
+  return compare_all(ratings, axis, first, known(b), options, execution);
 }
 
 }  // namespace detail
@@ -94,14 +130,16 @@ template <Identifier Id>
 /// Throws `DataError` for an unknown id.
 template <Identifier UserId, Identifier ItemId>
 [[nodiscard]] PairReport compare_users(const Dataset<UserId, ItemId>& data, IdArgument<UserId> a,
-                                       IdArgument<UserId> b, const Execution& execution = {}) {
-  return detail::compare_ids(data.ratings(), Axis::users, data.users(), a, b, execution);
+                                       IdArgument<UserId> b, const Recipe& options = {},
+                                       const Execution& execution = {}) {
+  return detail::compare_ids(data.ratings(), Axis::users, data.users(), a, b, options, execution);
 }
 
 template <Identifier UserId, Identifier ItemId>
 [[nodiscard]] PairReport compare_items(const Dataset<UserId, ItemId>& data, IdArgument<ItemId> a,
-                                       IdArgument<ItemId> b, const Execution& execution = {}) {
-  return detail::compare_ids(data.ratings(), Axis::items, data.items(), a, b, execution);
+                                       IdArgument<ItemId> b, const Recipe& options = {},
+                                       const Execution& execution = {}) {
+  return detail::compare_ids(data.ratings(), Axis::items, data.items(), a, b, options, execution);
 }
 
 }  // namespace nearkin

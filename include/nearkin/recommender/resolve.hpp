@@ -36,6 +36,9 @@ namespace detail {
 [[nodiscard]] inline ModelKind model_for(const Recipe& named, Job job) {
   if (named.model) return *named.model;
   if (named.textbook.value_or(false)) return ModelKind::user_knn;
+  if (job == Job::recommend && (named.lambda || named.discount || named.blend)) {
+    return ModelKind::ease;
+  }
   const bool needs_neighbors = named.similarity || named.weighting || named.average ||
                                named.rank_by || named.k || named.min_overlap ||
                                named.min_similarity || named.shrink || named.cut || named.alpha ||
