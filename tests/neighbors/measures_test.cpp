@@ -6,6 +6,7 @@
 #include "nearkin/neighbors/search.hpp"
 #include "nearkin/similarity/measures.hpp"
 #include "neighbors/oracle.hpp"
+#include "neighbors/plans.hpp"
 #include "support/catch.hpp"
 #include "support/random_ratings.hpp"
 
@@ -84,24 +85,28 @@ struct Trial {
 
   void check_scorer(const detail::Scorer& scorer, const Truth& truth) const {
     for (const Simd simd : kernel_paths()) {
-      for (const std::int64_t keep : {std::int64_t{7}, all}) {
-        INFO(name(simd) << ", keep " << keep);
-        const NeighborGraph graph =
-            detail::search(scorer, {.keep = keep, .execution = {.threads = 1, .simd = simd}});
-        detail::check_graph(graph, vectors.size());
-        CHECK(worst_error(graph, truth, static_cast<std::size_t>(keep)) < 2e-5);
+      // Every pair in the scatter, some in panels, and every pair in panels.
+      for (const Index one_in : {0U, 3U, 1U}) {
+        const detail::Plan plan = plan_with_head(scorer, simd, one_in);
+        for (const std::int64_t keep : {std::int64_t{7}, all}) {
+          INFO(name(simd) << ", head " << plan.head << ", keep " << keep);
+          const NeighborGraph graph = detail::search(
+              scorer, plan, {.keep = keep, .execution = {.threads = 1, .simd = simd}});
+          detail::check_graph(graph, vectors.size());
+          CHECK(worst_error(graph, truth, static_cast<std::size_t>(keep)) < 2e-5);
+        }
       }
     }
   }
 };
 
-/// Runs `check` on both axes of matrices that go to the panels, to the scatter, and to both.
+/// Runs `check` on both axes of dense, skewed and sparse matrices, under each of the rules.
 template <class Check>
 void for_each_trial(Check check) {
   const std::vector<std::pair<Shape, NeighborRules>> trials{
       {{.users = 70, .items = 40, .density = 0.6}, {}},
       {{.users = 45, .items = 36, .density = 0.5, .continuous = true}, {.negative = true}},
-      {{.users = 150, .items = 130, .density = 12, .skew = 0.8}, {.cut = Cut::target}},
+      {{.users = 140, .items = 50, .density = 8, .skew = 0.8}, {.cut = Cut::target}},
       {{.users = 90, .items = 80, .density = 0.02, .continuous = true}, {}},
       {{.users = 50, .items = 40}, {.min_overlap = 3, .min_similarity = 0.0123, .shrink = 5}}};
   for (const auto& [shape, rules] : trials) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "nearkin/similarity/measures.hpp"
+#include "neighbors/plans.hpp"
 #include "support/catch.hpp"
 #include "support/random_ratings.hpp"
 
@@ -14,9 +15,9 @@ namespace {
 using namespace nearkin;
 using namespace nearkin::test;
 
-/// Large enough for several threads, with long rows for the panels and short ones for the scatter.
+/// Large enough for several threads, with long rows, short ones and twins.
 Ratings skewed_ratings(bool continuous) {
-  return random_ratings({1500, 1300, 150, 0.85, continuous});
+  return random_ratings({900, 800, 200, 0.85, continuous});
 }
 
 /// User u has the items that `items_of(u)` lists, each rated 1.
@@ -44,12 +45,26 @@ struct Throws {
 
 }  // namespace
 
-TEST_CASE("The skewed matrix takes both the panels and the scatter") {
-  const Vectors items{skewed_ratings(false), Axis::items};
+TEST_CASE("The plan takes panels for dense rows, and none for sparse ones") {
+  const auto head = [](const Shape& shape, Simd simd) {
+    const Vectors items{random_ratings(shape), Axis::items};
+    return detail::choose_head(*detail::make_scorer(Cosine{}, items, {}), simd).size();
+  };
   for (const Simd simd : kernel_paths()) {
-    const detail::Plan plan = detail::make_plan(*detail::make_scorer(Cosine{}, items, {}), simd);
-    CHECK(plan.head >= 64);
-    CHECK(plan.order.size() - plan.head >= 64);
+    CHECK(head({1000, 300, 0.5}, simd) >= 128);
+    CHECK(head({1000, 300, 0.005}, simd) == 0);
+  }
+}
+
+TEST_CASE("Sums of stars stay exact past what 16 bits hold") {
+  const Ratings ratings = random_ratings({5000, 3, 0.9});
+  const Vectors items{ratings, Axis::items};
+  const auto scorer = detail::make_scorer(Pearson{}, items, {.negative = true});
+  for (const Simd simd : kernel_paths()) {
+    const NeighborGraph graph =
+        detail::search(*scorer, plan_with_head(*scorer, simd, 1), {.execution = {.simd = simd}});
+    REQUIRE(graph[0].size() == 2);
+    CHECK(graph[0][0].similarity == compare(Pearson{}, items, 0, graph[0][0].index).similarity);
   }
 }
 
@@ -59,9 +74,10 @@ TEST_CASE("A search gives the same bits on any threads, for any rows and for any
     for (const Simd simd : kernel_paths()) {
       const auto search = [&](std::int64_t keep, int threads,
                               std::optional<std::vector<Index>> rows) {
-        return detail::search(*scorer, {.keep = keep,
-                                        .rows = std::move(rows),
-                                        .execution = {.threads = threads, .simd = simd}});
+        return detail::search(*scorer, plan_with_head(*scorer, simd, 4),
+                              {.keep = keep,
+                               .rows = std::move(rows),
+                               .execution = {.threads = threads, .simd = simd}});
       };
       const NeighborGraph graph = search(20, 1, {});
       CHECK((search(20, 2, {}) == graph));

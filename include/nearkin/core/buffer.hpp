@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <new>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -47,6 +49,16 @@ struct BufferAllocator {
     return std::align_val_t{is_large(count) ? huge_page : cache_line};
   }
 };
+
+/// Starts to load an array that is too short for the processor to find its pattern in time.
+/// Unless it is inlined first, g++ drops the call as having no effect.
+template <class T>
+[[gnu::always_inline]] inline void prefetch(std::span<const T> values) {
+  constexpr std::size_t per_line = 64 / sizeof(T);
+  constexpr std::size_t most_lines = 16;
+  const std::size_t count = std::min(values.size(), most_lines * per_line);
+  for (std::size_t at = 0; at < count; at += per_line) __builtin_prefetch(values.data() + at);
+}
 
 /// A vector whose `Buffer(n)` and `resize(n)` do not zero; `Buffer(n, 0)` does.
 template <class T>

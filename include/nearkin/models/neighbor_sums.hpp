@@ -85,12 +85,6 @@ class Tallies {
   Index* next_;
 };
 
-/// A row is too short for the processor's own prefetching to start in time.
-[[gnu::always_inline]] inline void prefetch(std::span<const Neighbor> row) {
-  constexpr std::size_t per_line = 8;
-  for (std::size_t at = 0; at < row.size(); at += per_line) __builtin_prefetch(&row[at]);
-}
-
 /// Item-item: each item of the history adds the first `k` of its row, times the user's liking.
 inline void offer_item_sums(const Catalog& catalog, const NeighborGraph& graph, std::int64_t k,
                             const VectorView& history, ListBuilder& list, QueryScratch& scratch) {

@@ -33,7 +33,8 @@ class DensePanel final : public Panel {
     }
   }
 
-  [[nodiscard]] Scores score(Index source) override {
+  [[nodiscard]] Scores score(Index source, Index next) override {
+    cells_.prefetch_source(next);
     cells_.sum(source, sums_);
     const Profile& own = scores_->profiles[source];
     finish<false>(own, outward_);

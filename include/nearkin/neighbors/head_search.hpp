@@ -98,11 +98,17 @@ class HeadSearch {
       floors[lane] = neighbor_of(pools.floor(tile.rows[lane])).similarity;
     }
     std::size_t earlier = 0;  // A source meets only the lanes that come before it.
-    for (const Index source : tile.sources) {
+    for (std::size_t at = 0; at < tile.sources.size(); ++at) {
+      const auto ahead = [&](std::size_t steps) {
+        return tile.sources[std::min(at + steps, tile.sources.size() - 1)];
+      };
+      const Index source = tile.sources[at];
+      pools.prefetch(ahead(1), ahead(2));
       while (earlier < tile.rows.size() && ranks_[tile.rows[earlier]] < ranks_[source]) ++earlier;
       const std::uint64_t open = ~std::uint64_t{0} >> (64 - earlier);
       const Floats own_floor{neighbor_of(pools.floor(source)).similarity};
-      const Panel::Scores scores = panel.score(source);
+
+      const Panel::Scores scores = panel.score(source, ahead(1));
 
       std::uint64_t lanes =
           open & reaching(scores.for_source, [&](std::size_t) { return own_floor; });

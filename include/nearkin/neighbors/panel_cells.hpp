@@ -44,6 +44,16 @@ class PanelCells {
     write(1);
   }
 
+  NEARKIN_KERNEL void prefetch_source(Index source) const {
+    const VectorView row = scorer_->prepared_row(source);
+    __builtin_prefetch(row.indices.data());
+    if (stars_ != nullptr) {
+      __builtin_prefetch(halves(source));
+    } else {
+      __builtin_prefetch(row.values.data());
+    }
+  }
+
   void sum(Index source, PanelSums<Sums>& results) const {
     const VectorView row = scorer_->prepared_row(source);
     if constexpr (IntegerSums<Sums>) {

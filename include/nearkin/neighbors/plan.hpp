@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "nearkin/neighbors/scorer.hpp"
@@ -51,20 +52,26 @@ class CostModel {
       const auto work = static_cast<double>(meetings);
       const double reached = rows_ * -std::expm1(-work / rows_);
       saved += 2 * (work * scatter_cost + reached * (finish_cost + listing_cost));
+      // The pools take in nearly every pair at first, and fewer as their floors rise.
+      head_ += 1;
+      saved -= pooling_cost * (reached * std::min(1.0, usual_room / head_) + usual_intake);
       entries_ -= static_cast<double>(matrix_->degree(row));
       rows_ -= 1;
     }
     return saved;
   }
 
-  /// What having any head costs: the pools, and a copy of the tail's columns.
-  [[nodiscard]] double setup_cost() const { return rows_ * pool_cost + entries_ * copy_cost; }
+  /// What having any head costs: a copy of the tail's columns.
+  [[nodiscard]] double setup_cost() const { return entries_ * copy_cost; }
 
  private:
   // Measured on Zen 3. The total changes slowly around the best head, so they need not be exact.
   static constexpr double source_cost = 100;
   static constexpr double listing_cost = 2;
-  static constexpr double pool_cost = 1500;
+  static constexpr double pooling_cost = 30;
+  // For a keep of 100. The real one must not sway the plan.
+  static constexpr double usual_room = 300;
+  static constexpr double usual_intake = 400;
   static constexpr double copy_cost = 20;
 
   /// From the second-level cache, the third, and memory.
@@ -79,10 +86,13 @@ class CostModel {
   double rows_;
   double entries_;
   double entry_cost_ = 0;
+  double head_ = 0;
 };
 
 /// The longest rows, as many as pay for their panels.
 [[nodiscard]] inline std::vector<Index> choose_head(const Scorer& scorer, Simd simd) {
+  const std::size_t width = scorer.panel_shape(simd).width;
+  if (width == 0) return {};
   const SparseRows& rows = scorer.rows();
   // A row that is emptier than this never pays, and leaving it out saves sorting it.
   const std::size_t shortest = 2 + rows.columns / 2000;
@@ -97,24 +107,26 @@ class CostModel {
   std::transform(keys.begin(), keys.end(), head.begin(), key_index);
 
   CostModel model{scorer, simd, filled};
-  const std::size_t width = scorer.panel_shape(simd).width;
   double saved = -model.setup_cost();
-  std::size_t size = 0;
-  while (size < head.size()) {
+  double most_saved = 0;
+  std::size_t best = 0;
+  // The first tiles fill the pools, and may lose where later ones win.
+  constexpr std::size_t patience = 512;
+  for (std::size_t size = 0; size < std::min(head.size(), best + patience);) {
     const std::size_t count = std::min(width, head.size() - size);
-    const double gain = model.gain({head.data() + size, count});
-    if (gain <= 0) break;
-    saved += gain;
+    saved += model.gain({head.data() + size, count});
     size += count;
+    if (saved > most_saved) best = size;
+    most_saved = std::max(most_saved, saved);
   }
-  head.resize(saved > 0 ? size : 0);
+  head.resize(best);
   return head;
 }
 
-[[nodiscard]] inline Plan make_plan(const Scorer& scorer, Simd simd) {
+/// `head` may be any rows that have entries, if the measure can use panels.
+[[nodiscard]] inline Plan make_plan(const Scorer& scorer, std::vector<Index> head) {
   const SparseRows& rows = scorer.rows();
-  Plan plan;
-  if (scorer.panel_shape(simd).width > 0) plan.order = choose_head(scorer, simd);
+  Plan plan{std::move(head)};
   plan.head = plan.order.size();
   std::vector<std::uint8_t> lengths(rows.rows());  // 2 stands for more, and 0 for a head row.
   for (Index row = 0; row < rows.rows(); ++row) {

@@ -43,8 +43,8 @@ class Panel {
     const float* for_lane;
   };
 
-  /// Valid until the next call. Spare lanes hold any value.
-  [[nodiscard]] virtual Scores score(Index source) = 0;
+  /// Valid until the next call, which will be for `next`. Spare lanes hold any value.
+  [[nodiscard]] virtual Scores score(Index source, Index next) = 0;
 };
 
 /// A measure, fitted to the rows of a matrix. The search sees measures only through this, once for

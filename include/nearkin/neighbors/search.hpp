@@ -46,6 +46,7 @@ inline void finish_rows(const Scorer& scorer, const Plan& plan, const Pools* poo
       const Index row = plan.order[rank];
       if (graph.sizes[row] == 0) continue;
       const bool is_tail = rank >= plan.head;
+      prefetch(graph[row]);
       if (searched == unknown || !scorer.are_twins(searched, row)) {
         top.start(pools != nullptr ? pools->floor(row) : lowest,
                   pools != nullptr ? pools->keys(row) : std::span<const Neighbor>{});
@@ -62,11 +63,10 @@ inline void finish_rows(const Scorer& scorer, const Plan& plan, const Pools* poo
                finish_task);
 }
 
-/// The scorer's own rules apply, not those in `options`.
-[[nodiscard]] inline NeighborGraph search(const Scorer& scorer, const SearchOptions& options) {
+[[nodiscard]] inline NeighborGraph search(const Scorer& scorer, const Plan& plan,
+                                          const SearchOptions& options) {
   require(options.keep >= 1, "keep", options.keep, "1 or more");
   const Simd simd = resolve(options.execution.simd);
-  const Plan plan = make_plan(scorer, simd);
   check_work(scorer, plan, options);
   const std::size_t others = std::max<std::size_t>(plan.order.size(), 2) - 1;
   const std::size_t keep = at_most(options.keep, others);
@@ -80,6 +80,12 @@ inline void finish_rows(const Scorer& scorer, const Plan& plan, const Pools* poo
   }
   finish_rows(scorer, plan, pools ? &*pools : nullptr, keep, options.execution, graph);
   return graph;
+}
+
+/// The scorer's own rules apply, not those in `options`.
+[[nodiscard]] inline NeighborGraph search(const Scorer& scorer, const SearchOptions& options) {
+  return search(scorer, make_plan(scorer, choose_head(scorer, resolve(options.execution.simd))),
+                options);
 }
 
 }  // namespace detail

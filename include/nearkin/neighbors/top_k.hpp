@@ -62,13 +62,16 @@ class TopK {
 
   /// After `sort`: writes the best, without `self`, and returns their number.
   std::size_t write(std::span<Neighbor> neighbors, Index self) const {
-    const SortedKeys sorted = sorted_;
-    const std::size_t count = kept_.count;
     std::size_t written = 0;
-    for (std::size_t rank = 0; rank < count && written < neighbors.size(); ++rank) {
-      const Neighbor neighbor = neighbor_of(sorted[rank]);
-      std::memcpy(&neighbors[written], &neighbor, sizeof neighbor);
-      written += neighbor.index != self ? 1 : 0;
+    // The ranks run down one lane after another.
+    for (std::size_t first = 0, lane = 0; first < kept_.count; first += sorted_.registers, ++lane) {
+      const std::size_t stride = sorted_.lanes;
+      const Key* key = sorted_.keys + lane;
+      const Key* const end = key + std::min(sorted_.registers, kept_.count - first) * stride;
+      for (; key != end && written < neighbors.size(); key += stride) {
+        const Neighbor neighbor = neighbor_of(*key);
+        if (neighbor.index != self) std::memcpy(&neighbors[written++], &neighbor, sizeof neighbor);
+      }
     }
     return written;
   }

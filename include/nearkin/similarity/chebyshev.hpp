@@ -64,7 +64,7 @@ struct BoundChebyshev {
 struct Chebyshev {
   Over over = Over::shared;
 
-  [[nodiscard]] double default_shrink() const { return 100; }
+  [[nodiscard]] double default_shrink() const { return detail::distance_shrink; }
 
   [[nodiscard]] detail::BoundChebyshev fit(const Vectors& /*vectors*/) const {
     detail::require(over == Over::shared, "over", "all", "shared, for Chebyshev in a model");

@@ -12,9 +12,9 @@ namespace nearkin {
 namespace detail {
 
 /// Rounding can take a cosine just past its ends.
-[[nodiscard]] inline float within_one(float cosine, float one = 1) {
-  const float capped = cosine < one ? cosine : one;
-  return capped > -one ? capped : -one;
+[[nodiscard]] inline float within_one(float cosine, Scale ends = {-1, 1}) {
+  const float capped = cosine < ends.high ? cosine : ends.high;
+  return capped > ends.low ? capped : ends.low;
 }
 
 /// 1/√x, and 0 for a vector of zeros.
@@ -28,14 +28,14 @@ struct WholeCosine : Preparation {
   static constexpr bool symmetric = true;
 
   double added = 0;
-  /// Against a constant, g++ makes the clamp a branch, and then does not vectorize `finish`.
-  float one = 1;
+  /// Against constants, g++ makes the clamp a branch, and then does not vectorize `finish`.
+  Scale ends{-1, 1};
 
   [[nodiscard]] float profile(const VectorView& vector) const {
     return inverse_root(sum_of_squares(vector.values) + added);
   }
   [[nodiscard]] float finish(Dot shared, float source, float target) const {
-    return within_one(shared.dot * (source * target), one);
+    return within_one(shared.dot * (source * target), ends);
   }
 };
 
@@ -87,10 +87,10 @@ struct BasicCosine {
 using Cosine = detail::BasicCosine<detail::Offset::none>;
 
 /// The cosine of each vector minus its own mean.
-using CenteredCosine = detail::BasicCosine<detail::Offset::own_mean>;
+using CenteredCosine = detail::BasicCosine<detail::Offset::own_mean, Over::whole, 0, 25>;
 
 /// The cosine of each entry minus the other axis's mean: for items, the user's.
-using AdjustedCosine = detail::BasicCosine<detail::Offset::column_mean>;
+using AdjustedCosine = detail::BasicCosine<detail::Offset::column_mean, Over::whole, 0, 25>;
 
 /// The cosine of each rating minus its baseline μ + b_u + b_i, with a ridge of 25.
 using BaselineCosine = detail::BasicCosine<detail::Offset::baseline, Over::whole, 25>;

@@ -24,6 +24,10 @@ enum class DistanceWeight : std::uint8_t {
 
 namespace detail {
 
+/// Two vectors that agree on their few shared entries are at no distance, so trust must grow
+/// slowly.
+inline constexpr double distance_shrink = 500;
+
 struct DistanceForm {
   Over over;
   DistanceWeight weight;

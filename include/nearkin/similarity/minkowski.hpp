@@ -113,7 +113,9 @@ struct BasicDistance {
   DistanceWeight weight = DistanceWeight::per_entry;
 
   [[nodiscard]] static BasicDistance textbook() { return {.weight = DistanceWeight::plain}; }
-  [[nodiscard]] double default_shrink() const { return weight == DistanceWeight::chance ? 0 : 100; }
+  [[nodiscard]] double default_shrink() const {
+    return weight == DistanceWeight::chance ? 0 : distance_shrink;
+  }
 
   [[nodiscard]] auto fit(const Vectors& vectors) const {
     require(weight != DistanceWeight::chance || (P > 0 && !Mean), "the distance weight", "chance",

@@ -28,8 +28,8 @@ inline std::size_t filter_keys(Simd simd, const Neighbor* candidates, std::size_
       std::memcpy(&bits, candidates + first, sizeof bits);
       flip_index(bits);
       const Keys found{reinterpret_cast<typename Keys::Native>(bits)};
-      wanted &=
-          at_least(found, least) & at_least(abs(found), smallest) & at_least(largest, abs(found));
+      wanted &= at_least(found, least) & at_least(largest, found);
+      if (floor < 0) wanted &= at_least(abs(found), smallest);
       kept += Isa::compress(found.native, wanted, keys + kept);
     };
     const std::size_t whole = count - count % Keys::size;
