@@ -1,13 +1,15 @@
 // A host program, built against an installed nearkin by the CMakeLists.txt beside it.
 #include <Eigen/SparseCore>
 #include <iostream>
-#include <nearkin/data/ratings.hpp>
+#include <nearkin/models/knn.hpp>
+#include <nearkin/similarity/jaccard.hpp>
 
 int main() {
-  Eigen::SparseMatrix<float> matrix(2, 2);
-  matrix.insert(0, 0) = 5;
-  matrix.insert(1, 1) = 3;
-  const nearkin::Ratings ratings{matrix};
-  std::cout << "The mean rating is " << ratings.mean() << '\n';
-  return ratings.mean() == 4 ? 0 : 1;
+  const Eigen::MatrixXf baskets{{1, 0, 0}, {1, 0, 1}, {0, 1, 0}};
+  const nearkin::Ratings purchases{baskets.sparseView(), nearkin::Feedback::events};
+  const nearkin::ItemKnn<nearkin::Jaccard, nearkin::SimilaritySum> model{purchases};
+
+  const auto picks = model.recommend(0);
+  for (const auto& pick : picks) std::cout << "For user 0: item " << pick.item << '\n';
+  return picks.size() == 1 && picks.front().item == 2 ? 0 : 1;
 }
