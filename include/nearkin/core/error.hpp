@@ -37,12 +37,13 @@ struct Cancelled : Error {
 
 namespace detail {
 
-inline void append(std::string& text, std::string_view part) { text += part; }
+// Messages are built out of line: inlined at each check, they were much of a host's compile time.
+[[gnu::noinline]] inline void append(std::string& text, std::string_view part) { text += part; }
 
 /// Streams and `to_string` follow the host's locale; `to_chars` does not.
 template <class Number>
   requires std::is_arithmetic_v<Number>
-void append(std::string& text, Number number) {
+[[gnu::noinline]] void append(std::string& text, Number number) {
   if constexpr (std::same_as<Number, char>) {
     text += number;
   } else {
@@ -52,18 +53,33 @@ void append(std::string& text, Number number) {
   }
 }
 
-/// Joins text and numbers into a message.
 template <class... Parts>
-[[nodiscard]] std::string concat(const Parts&... parts) {
+[[nodiscard, gnu::noinline]] std::string join_parts(Parts... parts) {
   std::string text;
   (append(text, parts), ...);
   return text;
 }
 
+/// All kinds of text are one type here, so that literals of each length share an instantiation.
+template <class Part>
+using PartOf = std::conditional_t<std::is_arithmetic_v<Part>, Part, std::string_view>;
+
+/// Joins text and numbers into a message.
+template <class... Parts>
+[[nodiscard]] std::string concat(const Parts&... parts) {
+  return join_parts<PartOf<Parts>...>(parts...);
+}
+
+template <class Value>
+[[noreturn, gnu::cold]] void refuse_value(std::string_view name, Value value,
+                                          std::string_view expected) {
+  throw InvalidArgument{concat(name, " is ", value, "; expected ", expected)};
+}
+
 /// Throws "NAME is VALUE; expected EXPECTED" unless `holds`.
 template <class Value>
 void require(bool holds, std::string_view name, const Value& value, std::string_view expected) {
-  if (!holds) throw InvalidArgument{concat(name, " is ", value, "; expected ", expected)};
+  if (!holds) refuse_value<PartOf<Value>>(name, value, expected);
 }
 
 }  // namespace detail

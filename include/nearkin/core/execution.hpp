@@ -55,7 +55,8 @@ namespace detail {
 }
 
 /// How many workers `parallel_for` uses for this many tasks; at least 1.
-[[nodiscard]] inline unsigned worker_count(const Execution& execution, std::size_t tasks) {
+[[nodiscard, gnu::noinline]] inline unsigned worker_count(const Execution& execution,
+                                                          std::size_t tasks) {
   constexpr int most_threads = 4096;
   require(execution.threads >= 0 && execution.threads <= most_threads, "threads", execution.threads,
           "0 (every core) to 4096");
@@ -82,8 +83,9 @@ inline void run_on_new_threads(unsigned workers, const std::function<void(unsign
 /// Calls `body(task, worker)` for each task below `tasks`, handing them out in order as workers
 /// come free. `worker` is below `workers`, and indexes scratch space. The first exception stops
 /// the rest and is rethrown here.
-inline void parallel_for(const Execution& execution, std::string_view stage, std::size_t tasks,
-                         unsigned workers, const std::function<void(std::size_t, unsigned)>& body) {
+[[gnu::noinline]] inline void parallel_for(const Execution& execution, std::string_view stage,
+                                           std::size_t tasks, unsigned workers,
+                                           const std::function<void(std::size_t, unsigned)>& body) {
   std::atomic<std::size_t> next{0};
   std::atomic<bool> failed{false};
   std::exception_ptr failure;
@@ -112,9 +114,9 @@ inline void parallel_for(const Execution& execution, std::string_view stage, std
 }
 
 /// Calls `body(first, last)` on runs of `chunk` positions that together cover 0 to `count`.
-inline void parallel_chunks(const Execution& execution, std::string_view stage, std::size_t count,
-                            std::size_t chunk,
-                            const std::function<void(std::size_t, std::size_t)>& body) {
+[[gnu::noinline]] inline void parallel_chunks(
+    const Execution& execution, std::string_view stage, std::size_t count, std::size_t chunk,
+    const std::function<void(std::size_t, std::size_t)>& body) {
   const std::size_t tasks = (count + chunk - 1) / chunk;
   parallel_for(execution, stage, tasks, worker_count(execution, tasks),
                [&](std::size_t task, unsigned /*worker*/) {

@@ -24,7 +24,7 @@ inline void require_finite(std::string_view name, double value) {
   require(is_finite(value), name, value, "a finite number");
 }
 
-inline void require_at_least(std::string_view name, double value, double least) {
+[[gnu::noinline]] inline void require_at_least(std::string_view name, double value, double least) {
   if (is_finite(value) && value >= least) return;
   require(false, name, value, concat("a finite number, at least ", least));
 }
