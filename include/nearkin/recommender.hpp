@@ -70,12 +70,14 @@ class Recommender {
 
   /// All or nothing: after a failure or a crash, the file that was there is whole.
   void save(const std::filesystem::path& path, const SaveOptions& options = {}) const {
-    detail::save_archive(path, model_file_version, writer(options));
+    const Recommender saved = options.histories ? *this : without_histories();
+    detail::save_archive(path, model_file_version, [&](auto& out) { saved.write(out); });
   }
 
   /// What `save` would write.
   [[nodiscard]] std::string to_bytes(const SaveOptions& options = {}) const {
-    return detail::archive_bytes(model_file_version, writer(options));
+    const Recommender saved = options.histories ? *this : without_histories();
+    return detail::archive_bytes(model_file_version, [&](auto& out) { saved.write(out); });
   }
 
   /// A copy with nothing about any user, not even their ids, which answers for a `Guest` as this
@@ -219,19 +221,15 @@ class Recommender {
   static Recommender read(detail::ArchiveReader in, std::string_view name,
                           const Execution& execution, const SearchLimits& limits) {
     detail::SavedModel saved = detail::ModelReader{in, execution}.read(limits);
-    Dataset<UserId, ItemId> data(
-        detail::ids_from_text<UserId>(std::move(saved.users), Axis::users, name),
-        detail::ids_from_text<ItemId>(std::move(saved.items), Axis::items, name),
-        saved.models.ratings());
+    Dataset<UserId, ItemId> data(detail::ids_from_text<UserId>(saved.users, Axis::users, name),
+                                 detail::ids_from_text<ItemId>(saved.items, Axis::items, name),
+                                 saved.models.ratings());
     return {std::move(data), std::move(saved.models), saved.summary};
   }
 
-  [[nodiscard]] auto writer(const SaveOptions& options) const {
-    return [saved = options.histories ? *this : without_histories()](detail::ArchiveWriter& out) {
-      detail::ModelWriter{out}.write(saved.models_, saved.summary_,
-                                     detail::ids_as_text(saved.data_.users()),
-                                     detail::ids_as_text(saved.data_.items()));
-    };
+  void write(detail::ArchiveWriter& out) const {
+    detail::ModelWriter{out}.write(models_, summary_, detail::ids_as_text(data_.users()),
+                                   detail::ids_as_text(data_.items()));
   }
 
   template <class Search>

@@ -34,6 +34,7 @@ std::vector<std::string> other_values(const RecipeField& field) {
 
 std::vector<Recipe> every_model_and_measure() {
   std::vector<Recipe> recipes;
+  recipes.reserve(names_of<ModelKind>.size() + names_of<Similarity>.size() + 1);
   for (const std::string_view model : names_of<ModelKind>) {
     recipes.push_back({.model = from_name<ModelKind>(model)});
   }

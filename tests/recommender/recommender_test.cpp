@@ -189,6 +189,10 @@ TEST_CASE("queries run while fresh models are swapped in", "[recommender]") {
 
   std::mutex mutex;
   Shared current = load(0);
+  const auto latest = [&] {
+    const std::scoped_lock lock{mutex};
+    return current;
+  };
   std::atomic<int> replies = 0;
   std::atomic<int> wrong = 0;
   std::atomic<bool> done = false;
@@ -196,10 +200,7 @@ TEST_CASE("queries run while fresh models are swapped in", "[recommender]") {
   for (std::thread& thread : threads) {
     thread = std::thread{[&] {
       for (; !done; ++replies) {
-        std::unique_lock lock{mutex};
-        const Shared shop = current;
-        lock.unlock();
-        const std::string found = reply(*shop);
+        const std::string found = reply(*latest());
         wrong += found == expected[0] || found == expected[1] ? 0 : 1;
       }
     }};

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <numeric>
 #include <optional>
 #include <string>
 #include <utility>
@@ -133,13 +132,8 @@ class ModelReader {
   std::shared_ptr<const NeighborGraph> read_graph(const Recipe& recipe) {
     const std::size_t number = read_part_number(graphs_.size());
     if (number < graphs_.size()) return graphs_[number];
-    NeighborGraph graph{axis_of(recipe), recipe.cut.value_or(Cut::source)};
-    get(graph.sizes, graph.entries);
-    if (graph.neighbors() != graph.entries.size()) in_->refuse("a graph's sizes do not add up");
-    graph.starts.resize(graph.sizes.size());
-    std::exclusive_scan(graph.sizes.begin(), graph.sizes.end(), graph.starts.begin(),
-                        std::size_t{0});
-    return graphs_.emplace_back(std::make_shared<const NeighborGraph>(std::move(graph)));
+    return graphs_.emplace_back(std::make_shared<const NeighborGraph>(
+        read_neighbors(*in_, axis_of(recipe), recipe.cut.value_or(Cut::source))));
   }
 
   PerJob<AnyModel> restore_models(const Recipes& recipes, const Ratings& ratings,

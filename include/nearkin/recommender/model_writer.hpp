@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "nearkin/io/archive.hpp"
+#include "nearkin/neighbors/graph_archive.hpp"
 #include "nearkin/recommender/models.hpp"
 #include "nearkin/recommender/recipe_text.hpp"
 #include "nearkin/recommender/summary.hpp"
@@ -66,14 +67,8 @@ class ModelWriter {
     put(biases.mean, biases.reg_user, biases.reg_item, biases.users, biases.items);
   }
 
-  /// Without the unused room between its rows.
   void write_graph(const NeighborGraph& graph) {
-    if (!is_new(graphs_, graph)) return;
-    put(graph.sizes, std::uint64_t{graph.neighbors()});
-    for (Index row = 0; row < graph.rows(); ++row) {
-      const void* const entries = graph[row].data();
-      out_->write_bytes({static_cast<const char*>(entries), graph[row].size_bytes()});
-    }
+    if (is_new(graphs_, graph)) write_neighbors(*out_, graph);
   }
 
   void write_model(const Knn& model) {

@@ -27,9 +27,10 @@ template <IntegerId Id>
   return texts;
 }
 
-/// Throws `DataError`, about the file `name`, unless `Id` holds every id exactly and in its order.
+/// May leave `texts` empty. Throws `DataError`, about the file `name`, unless `Id` holds every id
+/// exactly and in its order.
 template <Identifier Id>
-[[nodiscard]] IdMap<Id> ids_from_text(std::vector<std::string> texts, Axis axis,
+[[nodiscard]] IdMap<Id> ids_from_text(std::vector<std::string>& texts, Axis axis,
                                       std::string_view name) {
   try {
     if constexpr (IntegerId<Id>) {
