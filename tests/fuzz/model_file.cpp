@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <limits>
 #include <optional>
 #include <string>
 
@@ -20,12 +21,13 @@ void expect_finite(float number) {
   if (!detail::is_finite(number)) std::abort();
 }
 
-/// A query may still be refused, as where a measure's option is out of range.
+/// A query may still be refused, as where a measure's option is out of range, or
+/// factors are too large to fit a guest to.
 template <class Query>
 void attempt(Query query) {
   try {
     query();
-  } catch (const InvalidArgument&) {  // NOLINT(bugprone-empty-catch)
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
   }
 }
 
@@ -37,7 +39,9 @@ void ask_about(const Recommender<>& shop, const Guest<>& guest, const std::strin
   attempt([&] {
     for (const Pick<>& pick : shop.recommend(guest, {.deny = {item}, .fill = true})) {
       expect_finite(pick.score);
-      expect_finite(shop.explain_recommendation(guest, pick.item).value);
+      const float total = shop.explain_recommendation(guest, pick.item).value;
+      // A score that overflows is held at the largest float; its parts are not.
+      if (pick.score < std::numeric_limits<float>::max()) expect_finite(total);
     }
   });
   attempt([&] {
@@ -63,7 +67,6 @@ void ask_everything(const Recommender<>& shop) {
   }
   attempt([&] { (void)shop.all_similar_items({.n = all}, one_thread); });
   attempt([&] { (void)shop.all_similar_users({}, one_thread); });
-  attempt([&] { (void)Recommender<>::from_bytes(shop.to_bytes({.histories = false})); });
 }
 
 }  // namespace
@@ -79,5 +82,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   ask_everything(*shop);
   const std::string saved = shop->to_bytes();
   if (Recommender<>::from_bytes(saved, one_thread).to_bytes() != saved) std::abort();
+  std::string bare = saved;
+  attempt([&] { bare = shop->to_bytes({.histories = false}); });
+  (void)Recommender<>::from_bytes(bare, one_thread);
   return 0;
 }

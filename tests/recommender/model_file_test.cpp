@@ -1,3 +1,5 @@
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -81,6 +83,20 @@ TEST_CASE("the contents are checked behind their checksum", "[model_file]") {
   CHECK_THROWS_AS(load(forged(knn, "Y", "X")), DataError);
   const std::string als = Recommender{four_ratings(), {.model = ModelKind::als}}.to_bytes();
   CHECK_THROWS_WITH(load(forged(als, "seed = 0", "seed = 1")), says("share a model"));
+}
+
+TEST_CASE("factors that are too large to fit a guest to are an error", "[model_file]") {
+  const Recommender sound{four_ratings(), {.model = ModelKind::sgd, .factors = 3}};
+  const Factors& factors = sound.models()[Job::predict].get_if<MatrixFactorization>()->factors();
+  const auto bytes = [](const std::array<float, 3>& row) {
+    const auto chars = std::bit_cast<std::array<char, sizeof row>>(row);
+    return std::string(chars.begin(), chars.end());
+  };
+  const auto x = factors.of(Axis::items, 0);
+  const auto shop = Recommender<>::from_bytes(
+      forged(sound.to_bytes(), bytes({x[0], x[1], x[2]}), bytes({0x1p40F, 0x1p40F, 0x1p40F})));
+  CHECK(detail::is_finite(shop.predict("a", "X").value));
+  CHECK_THROWS_AS(shop.predict({.ratings = {{"X", 2}}}, "Y"), DataError);
 }
 
 TEST_CASE("a save to a full disk leaves the old model", "[model_file]") {
