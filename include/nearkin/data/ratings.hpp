@@ -2,10 +2,12 @@
 
 #include <Eigen/SparseCore>
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <utility>
 
 #include "nearkin/core/error.hpp"
@@ -58,15 +60,27 @@ class Ratings {
 
   /// Takes rows that are users, or items, as `axis` says. Checks every offset, index and value.
   Ratings(SparseRows rows, Axis axis, Feedback feedback = Feedback::ratings)
-      : data_{build(std::move(rows), axis, feedback)} {}
+      : data_{build(std::move(rows), axis, feedback)} {
+    data_->sort_by_item();
+  }
+
+  /// Takes users, and sorts them by item only when that is first asked for. A loaded item-item
+  /// model may never ask.
+  [[nodiscard]] static Ratings deferred(SparseRows users, Feedback feedback) {
+    return Ratings{build(std::move(users), Axis::users, feedback)};
+  }
 
   [[nodiscard]] Index users() const { return by_user().rows(); }
-  [[nodiscard]] Index items() const { return by_item().rows(); }
+  [[nodiscard]] Index items() const { return by_user().columns; }
+  [[nodiscard]] Index count(Axis axis) const { return axis == Axis::users ? users() : items(); }
   /// The number of stored ratings.
   [[nodiscard]] std::size_t size() const { return by_user().entries(); }
 
   [[nodiscard]] const SparseRows& by_user() const { return data_->by_user; }
-  [[nodiscard]] const SparseRows& by_item() const { return data_->by_item; }
+  [[nodiscard]] const SparseRows& by_item() const {
+    if (!data_->has_by_item.load(std::memory_order_acquire)) data_->sort_by_item();
+    return data_->by_item;
+  }
   [[nodiscard]] const SparseRows& by(Axis axis) const {
     return axis == Axis::users ? by_user() : by_item();
   }
@@ -80,11 +94,22 @@ class Ratings {
  private:
   struct Data {
     SparseRows by_user;
-    SparseRows by_item;
+    mutable SparseRows by_item;
+    mutable std::atomic<bool> has_by_item = false;
+    mutable std::mutex mutex;
     Feedback feedback = Feedback::ratings;
     double mean = 0;
     Scale range;
+
+    [[gnu::noinline]] void sort_by_item() const {
+      const std::scoped_lock lock{mutex};
+      if (has_by_item) return;
+      by_item = detail::transpose(by_user);
+      has_by_item = true;
+    }
   };
+
+  explicit Ratings(std::shared_ptr<const Data> data) : data_{std::move(data)} {}
 
   template <class Matrix>
   static constexpr Axis outer_axis =
@@ -157,9 +182,12 @@ class Ratings {
     check(rows, axis, feedback);
     auto data = std::make_shared<Data>();
     data->feedback = feedback;
-    data->by_item = detail::transpose(rows);
+    if (axis == Axis::items) {
+      data->by_item = std::move(rows);
+      data->has_by_item = true;
+      rows = detail::transpose(data->by_item);
+    }
     data->by_user = std::move(rows);
-    if (axis == Axis::items) std::swap(data->by_user, data->by_item);
 
     // Summed by user whatever the input's order, so that both orders give the same bits.
     const auto& values = data->by_user.values;

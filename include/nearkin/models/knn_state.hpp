@@ -69,7 +69,7 @@ inline void check_state(const KnnState& state, bool predicts) {
   const Axis axis = state.settings.axis;
   const Centering& centering = state.centering;
   const Ratings& ratings = state.catalog.ratings;
-  const std::size_t rows = ratings.by(axis).rows();
+  const std::size_t rows = ratings.count(axis);
   const bool has_biases = centering.center == Center::baseline;
   const auto is_sound = [](const auto& values, std::size_t size, double least) {
     return values.size() == size && std::all_of(values.begin(), values.end(), [&](double value) {

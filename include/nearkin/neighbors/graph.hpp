@@ -93,22 +93,34 @@ namespace detail {
   return result;
 }
 
+/// With no branch for each entry, as this is much of the time to load a model.
+[[nodiscard]] inline bool is_sound_row(std::span<const Neighbor> neighbors, Index row, Index rows) {
+  if (neighbors.empty()) return true;
+  std::size_t faults = 0;
+  Index highest = 0;
+  RankKey last = ~RankKey{0};
+#pragma GCC unroll 4
+  for (const Neighbor& neighbor : neighbors) {
+    const RankKey key = rank_key(neighbor.similarity, neighbor.index);
+    faults +=
+        static_cast<std::size_t>(key >= last) + static_cast<std::size_t>(neighbor.index == row);
+    highest = std::max(highest, neighbor.index);
+    last = key;
+  }
+  // What is not finite sorts to either end.
+  return faults == 0 && highest < rows && is_finite(neighbors.front().similarity) &&
+         is_finite(neighbors.back().similarity);
+}
+
 /// Throws `DataError` unless a graph from elsewhere has `rows` rows, each in order and in range.
 inline void check_graph(const NeighborGraph& graph, Index rows) {
   if (graph.rows() != rows || graph.starts.size() != rows) {
     throw DataError{concat("the graph has ", graph.rows(), " rows; expected ", rows)};
   }
   for (Index row = 0; row < rows; ++row) {
-    bool sound = graph.starts[row] <= graph.entries.size() &&
-                 graph.sizes[row] <= graph.entries.size() - graph.starts[row];
-    RankKey last = ~RankKey{0};
-    for (const Neighbor& neighbor : sound ? graph[row] : std::span<const Neighbor>{}) {
-      const RankKey key = rank_key(neighbor.similarity, neighbor.index);
-      sound &= neighbor.index < rows && neighbor.index != row && is_finite(neighbor.similarity) &&
-               key < last;
-      last = key;
-    }
-    if (!sound) {
+    const bool is_held = graph.starts[row] <= graph.entries.size() &&
+                         graph.sizes[row] <= graph.entries.size() - graph.starts[row];
+    if (!is_held || !is_sound_row(graph[row], row, rows)) {
       throw DataError{concat("row ", row, " of the graph is out of order or out of range")};
     }
   }
