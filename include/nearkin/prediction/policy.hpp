@@ -23,17 +23,20 @@ struct SimpleAverage {
   [[nodiscard]] double divisor(double total_weight) const { return total_weight; }
 };
 
-/// Σw·r / (Σ|w| + damping), where w is the similarity to a power, with its sign.
+/// gain · Σw·r / (Σ|w| + damping), where w is the similarity to a power, with its sign.
 struct WeightedAverage {
   /// Pulls a prediction that rests on little weight toward its center.
   double damping = 0.15;
   /// Above 1, it favors the nearest neighbors.
   double power = 1;
+  /// Above 1, with more damping, many neighbors who agree count for more than their average.
+  double gain = 1;
 
   [[nodiscard]] static WeightedAverage textbook() { return {.damping = 0}; }
 
   void check() const {
     detail::require_at_least("damping", damping, 0);
+    detail::require_between("gain", gain, 0.01, 100);
     detail::require(detail::is_finite(power) && power > 0 && power <= 8, "power", power,
                     "a number above 0, and at most 8");
   }
@@ -44,7 +47,9 @@ struct WeightedAverage {
     if (is(2)) return similarity * std::abs(similarity);
     return std::copysign(std::pow(std::abs(similarity), power), similarity);
   }
-  [[nodiscard]] double divisor(double total_weight) const { return total_weight + damping; }
+  [[nodiscard]] double divisor(double total_weight) const {
+    return (total_weight + damping) / gain;
+  }
 };
 
 /// Σ similarity × liking, with no divisor, so that many neighbors outrank one. It ranks items, and

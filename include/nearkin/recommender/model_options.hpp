@@ -54,7 +54,8 @@ namespace detail {
 [[nodiscard]] inline WeightedAverage weighted_average(const Recipe& recipe) {
   const WeightedAverage usual =
       recipe.textbook.value_or(false) ? WeightedAverage::textbook() : WeightedAverage{};
-  return {recipe.damping.value_or(usual.damping), recipe.power.value_or(usual.power)};
+  return {recipe.damping.value_or(usual.damping), recipe.power.value_or(usual.power),
+          recipe.gain.value_or(usual.gain)};
 }
 
 /// Returns `use(policy)` for a resolved recipe.

@@ -70,6 +70,7 @@ struct Recipe {
   std::optional<Average> average{};
   std::optional<double> damping{};
   std::optional<double> power{};
+  std::optional<double> gain{};
   std::optional<Center> center{};
   std::optional<std::int64_t> min_neighbors{};
 

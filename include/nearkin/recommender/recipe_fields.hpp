@@ -73,6 +73,7 @@ template <auto Member, class Text = TextOf<Member>>
       field<&R::average>("average", "How the neighbors' ratings are averaged"),
       field<&R::damping>("damping", "Added to the divisor of a weighted average"),
       field<&R::power>("power", "A weighted average raises similarities to this power"),
+      field<&R::gain>("gain", "Multiplies a weighted average of centered ratings"),
       field<&R::center>("center", "What is taken from ratings before they are averaged"),
       field<&R::min_neighbors>("min-neighbors", "With fewer, a prediction falls back"),
       field<&R::lambda>("lambda", "The penalty on the weights that ease learns"),

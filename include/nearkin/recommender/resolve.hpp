@@ -92,6 +92,7 @@ inline void resolve_knn(const Recipe& named, Job job, Feedback feedback, Recipe&
   if (resolved.average == Average::weighted) {
     resolved.damping = weighted_average(named).damping;
     resolved.power = weighted_average(named).power;
+    resolved.gain = weighted_average(named).gain;
   }
   resolve_search(named, job, averaging, resolved);
   if (job == Job::similar) {

@@ -53,7 +53,14 @@ using NumberField = std::optional<double> Recipe::*;
 /// These need no new search. More damping wants more gain, and a higher power far less damping.
 [[nodiscard]] inline std::vector<Move> vote_moves() {
   using R = Recipe;
-  return {times(&R::damping, 0.4), times(&R::damping, 2.5), times_k(1.5), times_k(1 / 1.5)};
+  return {times(&R::damping, 0.4),
+          times(&R::damping, 2.5),
+          both(times(&R::damping, 2), plus(&R::gain, 0.2, 4)),
+          both(times(&R::damping, 0.5), plus(&R::gain, -0.2, 4)),
+          plus(&R::gain, 0.1, 4),
+          plus(&R::gain, -0.1, 4),
+          times_k(1.5),
+          times_k(1 / 1.5)};
 }
 
 /// Each of these changes the size of the weights, so the vote must be tuned again after it.
