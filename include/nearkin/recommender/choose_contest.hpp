@@ -37,13 +37,10 @@ class MixContest {
       vary([&](Mix& mix) { mix.lambda = lambda; }, usual_mix);
     }
     vary([&](Mix& mix) { mix.k = options.settings().k; }, best());
-    // A lower beta makes the walk's weights larger, so it goes with a lower blend.
-    constexpr std::array<std::pair<double, double>, 7> walks{
-        {{1.5, 0.3}, {0.1, 0.3}, {0.5, 0.45}, {2, 0.45}, {0.25, 0.1}, {0.6, 0.15}, {0.1, 0}}};
-    for (const auto& walk : walks) {
-      vary([&](Mix& mix) { std::tie(mix.blend, mix.beta) = walk; }, best());
-    }
+    vary_walk();
     vary([](Mix& mix) { mix.discount = 0.3; }, best());
+    // A discount makes the learned weights smaller, which shifts the balance with the walk.
+    if (best().discount > usual_mix.discount) vary_walk();
     challenge(entrant({.blend = 1, .beta = best().beta, .k = best().k}));
     challenge(popular_);
   }
@@ -76,6 +73,15 @@ class MixContest {
     Mix mix = from;
     change(mix);
     if (mix != from) challenge(entrant(mix));
+  }
+
+  void vary_walk() {
+    // A lower beta makes the walk's weights larger, so it goes with a lower blend.
+    constexpr std::array<std::pair<double, double>, 7> walks{
+        {{1.5, 0.3}, {0.1, 0.3}, {0.5, 0.45}, {2, 0.45}, {0.25, 0.1}, {0.6, 0.15}, {0.1, 0}}};
+    for (const auto& walk : walks) {
+      vary([&](Mix& mix) { std::tie(mix.blend, mix.beta) = walk; }, best());
+    }
   }
 
   /// It takes over if it leads by more than half the standard error of the users' differences.
