@@ -48,6 +48,8 @@ class KnnPredictor {
 
     Prediction prediction{.neighbors = count};
     double base = subject.center.level + ballots_.across();
+    // Raw ratings have no center, and damping must not pull them toward 0.
+    if (model_.centering.center == Center::none) base = vote.unclaimed() * model_.catalog.mean;
     if (count < model_.settings.min_neighbors || !is_finite(sum)) {
       prediction = {0, 0, fallback_source(subject), fallback_reason(subject)};
       base = fallback_value(subject, prediction.source);

@@ -88,6 +88,14 @@ class Vote {
     }
   }
 
+  /// 1 − Σ|w| / divisor: the share of the vote that damping keeps from the neighbors.
+  [[nodiscard]] double unclaimed() const {
+    if (!is_finite(divisor_) || divisor_ <= 0) return 1;
+    double total = 0;
+    for (const double weight : weights_) total += std::abs(weight);
+    return 1 - total / divisor_;
+  }
+
  private:
   std::span<const Neighbor> neighbors_;
   const Ballots* ballots_;
