@@ -19,9 +19,12 @@ if (($# == 0)); then
   data=(examples/data/ratings.csv --titles examples/data/titles.csv)
   echo "These users, films and ratings are made up. User u1 likes sci-fi and dislikes romance."
   show "What should u1 see next?" recommend "${data[@]}" --user u1 -n 5
+  show "Why the first?" recommend "${data[@]}" --user u1 -n 1 --explain
+  show "And for a newcomer who has rated two films?" recommend "${data[@]}" --ratings m9=5,m1=1 -n 3
   show "What is like the first mystery?" similar "${data[@]}" --item m9 -n 5
   show "How would u1 rate another sci-fi film?" predict "${data[@]}" --user u1 --item m4
   show "And another romance?" predict "${data[@]}" --user u1 --item m20
+  show "How close are the predictions, on ratings that are held out?" evaluate "${data[0]}" --folds 5
   printf '\nTo try your own ratings: ./dev demo FILE\n'
 else
   show "How the file is read" info "$@"

@@ -32,6 +32,7 @@ void check_usage(const Options& o) {
     case Command::predict:
       expect_usage(o.pairs ? !(o.user || o.item || o.ratings) : o.item && (o.user || o.ratings),
                    "predict needs --item with --user or --ratings; or else --pairs FILE");
+      expect_usage(o.pairs || !o.pairs_columns, "--pairs-columns goes with --pairs");
       break;
     case Command::recommend:
       expect_usage(just_one({o.user || o.items || o.ratings, o.everyone}),
@@ -52,7 +53,8 @@ void check_usage(const Options& o) {
       check_evaluate_usage(o);
       break;
     case Command::tune:
-      expect_usage(o.output || !o.no_histories, "--no-histories goes with -o MODEL");
+      expect_usage(o.output || (!o.no_histories && o.jobs.empty()),
+                   "--for and --no-histories go with -o MODEL");
       break;
   }
 }
@@ -70,6 +72,9 @@ void refuse_leftovers(const CLI::App& command) {
   const auto nearest = std::min_element(names.begin(), names.end(), [&](auto& a, auto& b) {
     return edit_distance(word, a) < edit_distance(word, b);
   });
+  if (is_top && word.starts_with('-')) {
+    throw InvalidArgument{"the command comes first, before " + detail::quote(word)};
+  }
   std::string message = detail::concat(is_top ? "there is no command " : command.get_name(),
                                        is_top ? "" : " does not take ", detail::quote(word), ". ");
   if (edit_distance(word, *nearest) <= word.size() / 3 + 1) {

@@ -23,6 +23,13 @@ void add_ranking_flags(const Flags& flags, Options& options) {
 
 void add_model_file_flags(const Flags& flags, Options& options, const std::string& help) {
   flags.text("-o,--output", "MODEL", options.output, help);
+  flags.add("--for", "JOB,...",
+            "Any of predict, recommend and similar; all that can be, by default",
+            [&](const std::string& flag, const std::string& text) {
+              for (const std::string& job : CLI::detail::split(text, ',')) {
+                options.jobs.push_back(from_name<Job>(detail::trim(job), flag));
+              }
+            });
   flags.toggle("--no-histories", options.no_histories,
                "Save nothing about any user. The model then answers --items and --ratings");
 }
@@ -38,6 +45,8 @@ void add_predict_flags(const Flags& flags, Options& options) {
   flags.text("--item", "I", options.item, "The item");
   add_guest_ratings(flags, options);
   flags.text("--pairs", "FILE", options.pairs, "A user and an item a row, read as SOURCE is");
+  flags.text("--pairs-columns", "U,I", options.pairs_columns,
+             "Its columns, where --columns does not fit it");
   flags.toggle("--explain", options.explain, "Show the neighbors behind each prediction");
 }
 
@@ -63,17 +72,15 @@ void add_similar_flags(const Flags& flags, Options& options) {
 void add_compare_flags(const Flags& flags, Options& options) {
   flags.text("--users", "A,B", options.users, "Two users");
   flags.text("--items", "A,B", options.items, "Two items");
+  for (const char* name :
+       {"p", "over", "distance-weight", "weighting", "alpha", "beta", "rank", "ridge"}) {
+    flags.field(recipe_field(name), options.recipe);
+  }
+  flags.add_switch("--textbook", "Changes nothing, as the values always are", [] {});
 }
 
 void add_fit_flags(const Flags& flags, Options& options) {
   add_model_file_flags(flags, options, "Where to save the model");
-  flags.add("--for", "JOB,...",
-            "Any of predict, recommend and similar; all that can be, by default",
-            [&](const std::string& flag, const std::string& text) {
-              for (const std::string& job : CLI::detail::split(text, ',')) {
-                options.jobs.push_back(from_name<Job>(detail::trim(job), flag));
-              }
-            });
 }
 
 void add_evaluate_flags(const Flags& flags, Options& options) {
@@ -87,6 +94,13 @@ void add_evaluate_flags(const Flags& flags, Options& options) {
   add_ranking_flags(flags, options);
   flags.text("--write-split", "DIR", options.write_split, "Write train.csv and test.csv here");
   flags.text("--predictions", "FILE", options.predictions, "Write each prediction or list as CSV");
+}
+
+void add_tune_flags(const Flags& flags, Options& options) {
+  add_top_flags(flags, options);
+  flags.number<double>("--seconds", "S", options.seconds, "Stop trying recipes after this long");
+  add_model_file_flags(flags, options, "Refit the winner on all the ratings, and save it");
+  flags.text("--plot", "FILE.svg", options.plot, "Draw the score against k for each measure");
 }
 
 constexpr auto every_command = std::to_array<CommandHelp>({
@@ -123,6 +137,10 @@ constexpr auto every_command = std::to_array<CommandHelp>({
      "  nearkin evaluate ratings.csv --holdout 0.2 --top 10 --relevant 4\n"
      "  nearkin evaluate sales.csv --implicit --after 2024-06-01 --top 20",
      add_evaluate_flags},
+    {Command::tune, "tune", "Try many recipes and rank them. A recipe flag holds its field fixed",
+     "  nearkin tune ratings.csv -o best.nearkin --plot curves.svg\n"
+     "  nearkin tune ratings.csv --top 10 --seconds 30",
+     add_tune_flags},
 });
 
 }  // namespace

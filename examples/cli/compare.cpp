@@ -54,9 +54,9 @@ void run_compare(Session& session) {
   const Ids ids{session, source.data(), axis};
   const std::string a = ids.known(both[0]);
   const std::string b = ids.known(both[1]);
-  const PairReport pair = options.users
-                              ? compare_users(source.data(), a, b, {}, session.execution())
-                              : compare_items(source.data(), a, b, {}, session.execution());
+  const PairReport pair =
+      options.users ? compare_users(source.data(), a, b, options.recipe, session.execution())
+                    : compare_items(source.data(), a, b, options.recipe, session.execution());
   Json report{{"a", a}, {"b", b}, {"overlap", pair.overlap}};
   if (options.format == Format::json) {
     for (const auto& [measure, similarity, distance] : pair.measures) {

@@ -60,6 +60,7 @@ constexpr auto flag_phrases = std::to_array<std::array<std::string_view, 2>>({
     {"limits.ids is", "--max-ids is"},
     {"; Feedback::events)", ")"},
     {"; evaluate_ranking)", ")"},
+    {"a saved model; load it as one", "a saved model, which can only be SOURCE, and by its path"},
     {"name the time column", "name the time column in --columns"},
     {"fit it with that job", "fit it with that job in --for"},
 });
@@ -69,7 +70,7 @@ void flag_subject(std::string& message) {
   std::string subject = message.substr(0, message.find(" is "));
   std::replace(subject.begin(), subject.end(), '_', '-');
   const bool is_flag = detail::is_one_of(subject, {"max-work", "max-bytes", "max-degree", "threads",
-                                                   "simd", "relevant"}) ||
+                                                   "simd", "relevant", "seconds"}) ||
                        std::any_of(recipe_fields.begin(), recipe_fields.end(),
                                    [&](const RecipeField& field) { return field.name == subject; });
   if (is_flag) message.replace(0, subject.size(), (subject == "k" ? "-" : "--") + subject);

@@ -55,7 +55,9 @@ std::vector<NamedFile> output_files(const Options& o) {
   std::vector<NamedFile> files =
       given_files({{"-o", o.output}, {"--plot", o.plot}, {"--predictions", o.predictions}});
   for (const NamedFile& file : files) {
-    if (file.path == "-") throw InvalidArgument{file.role + " needs a file name, not -"};
+    if (file.path == "-" || file.path == "/dev/stdout") {
+      throw InvalidArgument{file.role + " needs a file, as standard output has the report"};
+    }
   }
   if (given_files({{"--write-split", o.write_split}}).empty()) return files;
   constexpr std::int64_t most_written_folds = 1000;
@@ -97,7 +99,9 @@ fs::path split_file(const Options& options, std::string_view side, std::size_t f
 
 void check_files(const Options& options) {
   std::vector<NamedFile> taken = input_files(options);
-  refuse_overwrite({"standard output", "/dev/stdout"}, taken);
+  const NamedFile printed{"standard output", "/dev/stdout"};
+  refuse_overwrite(printed, taken);
+  taken.push_back(printed);
   const std::vector<NamedFile> outputs = output_files(options);
   // First, so that a path through the new folder, such as new/../ratings.csv, leads somewhere.
   if (options.write_split) fs::create_directories(*options.write_split);

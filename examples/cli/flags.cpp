@@ -2,8 +2,6 @@
 
 #include <sstream>
 
-#include "nearkin/recommender/recipe_fields.hpp"
-
 namespace nearkin::cli {
 namespace {
 
@@ -62,6 +60,17 @@ void Flags::add_switch(const std::string& names, const std::string& help,
   command_->add_flag_callback(names, set, help)->disable_flag_override()->group(heading_);
 }
 
+void Flags::field(const RecipeField& field, Recipe& recipe) const {
+  const std::string names = detail::concat(field.name == "k" ? "-k," : "", "--", field.name);
+  const std::string help{field.help};
+  if (field.form().empty()) {
+    add_switch(names, help, [&] { field.set(recipe, "true"); });
+  } else {
+    add(names, field.form(), help,
+        [&](const std::string&, const std::string& text) { field.set(recipe, text); });
+  }
+}
+
 void add_output_flags(CLI::App& command, Options& options) {
   const Flags flags{command, "Output"};
   flags.add_switch("--json", "Print JSON", [&] { options.format = Format::json; });
@@ -104,17 +113,7 @@ void add_recipe_flags(CLI::App& command, Options& options) {
   flags.text("--recipe", "FILE", options.recipe_file,
              "Start from what fit, evaluate --json or tune --json printed, or from a saved model's "
              "recipe");
-  for (const RecipeField& field : recipe_fields) {
-    const std::string names = detail::concat(field.name == "k" ? "-k," : "", "--", field.name);
-    const std::string help{field.help};
-    if (field.form().empty()) {
-      flags.add_switch(names, help, [&] { field.set(options.recipe, "true"); });
-    } else {
-      flags.add(names, field.form(), help, [&](const std::string&, const std::string& text) {
-        field.set(options.recipe, text);
-      });
-    }
-  }
+  for (const RecipeField& field : recipe_fields) flags.field(field, options.recipe);
 }
 
 void add_resource_flags(CLI::App& command, Options& options, bool fits) {

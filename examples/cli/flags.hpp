@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "nearkin/recommender/recipe_values.hpp"
+#include "nearkin/recommender/recipe_fields.hpp"
 #include "options.hpp"
 
 namespace nearkin::cli {
@@ -26,6 +26,8 @@ class Flags {
            const Parse& parse) const;
   void add_switch(const std::string& names, const std::string& help,
                   const std::function<void()>& set) const;
+
+  void field(const RecipeField& field, Recipe& recipe) const;
 
   void toggle(const std::string& names, bool& target, const std::string& help) const {
     add_switch(names, help, [&target] { target = true; });

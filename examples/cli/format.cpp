@@ -77,6 +77,11 @@ void append_json(std::string& out, std::string_view text) {
 }
 
 void append_csv(std::string& out, std::string_view text) {
+  // Most ids are numbers, and the checks below cost as much as the rest of a row.
+  if (!text.empty() && std::all_of(text.begin(), text.end(), detail::is_digit)) {
+    out += text;
+    return;
+  }
   const auto needs_quotes = [](char c) {
     return c == ',' || c == '"' || c == ';' || c == '|' || c == '\t' || detail::is_line_end(c);
   };

@@ -17,12 +17,22 @@ std::string lowered(std::string_view text) {
   return lower;
 }
 
+/// In any order, so that "the matrix" finds "matrix, the (1999)".
+bool has_every_word(std::string_view title, std::string_view words) {
+  while (!words.empty()) {
+    const std::string_view word = detail::take_while(words, [](char c) { return c != ' '; });
+    if (title.find(word) == std::string_view::npos) return false;
+    detail::take(words, " ");
+  }
+  return true;
+}
+
 /// How far lower-case text is from a name, if it is near enough to be meant for it.
 std::optional<std::size_t> typing_distance(const std::string& typed, std::string_view name,
                                            bool is_title) {
   constexpr std::size_t longest_compared = 200;
   const std::string lower = lowered(name.substr(0, longest_compared));
-  if (is_title && typed.size() >= 3 && lower.find(typed) != std::string::npos) return 0;
+  if (is_title && typed.size() >= 3 && has_every_word(lower, typed)) return 0;
   const std::size_t tolerance = std::min(typed.size() / 2 + 1, typed.size() / 4 + 2);
   std::size_t distance = tolerance + 1;
   if (lower.size() <= typed.size() + tolerance && typed.size() <= lower.size() + tolerance) {
@@ -132,14 +142,17 @@ Guest<> guest_of(const Session& session, const Dataset<>& data) {
   const Ids items{session, data, Axis::items};
   Guest<> guest;
   if (options.user) guest.user = Ids{session, data, Axis::users}.any(*options.user);
-  for (const std::string& item : split_list("--items", options.items.value_or(""))) {
+  const std::string cart = options.items.value_or("");
+  for (const std::string& item :
+       items.find(cart) ? std::vector{cart} : split_list("--items", cart)) {
     guest.items.push_back(items.any(item));
   }
   for (const std::string& rating : split_list("--ratings", options.ratings.value_or(""))) {
     const std::size_t equals = rating.rfind('=');
     const auto value = detail::parse_exactly<double>(detail::trim(rating.substr(equals + 1)));
     detail::require(equals != std::string::npos && value, "a part of --ratings",
-                    detail::quote(rating), "ITEM=RATING, such as 42=4.5");
+                    detail::quote(rating),
+                    R"(ITEM=RATING, such as 42=4.5 or "A, with a comma=4.5")");
     guest.ratings.emplace_back(items.any(std::string{detail::trim(rating.substr(0, equals))}),
                                *value);
   }

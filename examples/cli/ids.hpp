@@ -19,14 +19,17 @@ class Ids {
   Ids(const Session& session, const Dataset<>& data, Axis axis);
 
   [[nodiscard]] const IdMap<>& map() const { return *map_; }
-  [[nodiscard]] bool has_titles() const { return axis_ == Axis::items && !titles_->empty(); }
+  [[nodiscard]] bool has_titles() const {
+    return axis_ == Axis::items && session_->options().titles;
+  }
   /// Nothing if the id has no title.
   [[nodiscard]] Cell title(std::string_view id) const;
   /// The id in quotes, and its title.
   [[nodiscard]] std::string describe(const std::string& id) const;
 
-  /// The id that `typed` is, or is the title of. Throws `DataError`, with the nearest, for any
-  /// other.
+  /// The id that `typed` is, or is the title of.
+  [[nodiscard]] Given find(const std::string& typed) const;
+  /// The same, but it throws `DataError`, with the nearest ids, if there is none.
   [[nodiscard]] std::string known(const std::string& typed) const;
   /// The same, but an unknown id is only noted, as there is an answer for it too.
   [[nodiscard]] std::string any(const std::string& typed) const;
@@ -35,7 +38,6 @@ class Ids {
   [[nodiscard]] Filter<> filter() const;
 
  private:
-  [[nodiscard]] Given find(const std::string& typed) const;
   [[nodiscard]] std::string why_unknown(const std::string& typed) const;
 
   const Session* session_;

@@ -30,7 +30,7 @@ void prepare_process() {
 void run_command(const Options& options) {
   // In the order of `Command`.
   constexpr std::array runners{run_info,    run_predict, run_recommend, run_similar,
-                               run_compare, run_fit,     run_evaluate};
+                               run_compare, run_fit,     run_evaluate,  run_tune};
   check_files(options);
   Session session{options};
   runners.at(static_cast<std::size_t>(options.command))(session);

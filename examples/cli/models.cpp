@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -57,8 +58,14 @@ void refuse_reading_flags(const Options& options, Feedback feedback) {
 
 Recipes asked_recipes(const Session& session) {
   const Options& options = session.options();
-  if (!options.recipe_file) return Recipes{options.recipe};
-  return overlay(read_recipe_file(*options.recipe_file), options.recipe);
+  Recipe flags = options.recipe;
+  // A textbook's table sets the baseline beside its neighbor models, under one set of flags.
+  if (flags.textbook && flags.model == ModelKind::baseline && flags.k) {
+    session.note("the baseline has no neighbors, so -k changes nothing");
+    flags.k.reset();
+  }
+  if (!options.recipe_file) return Recipes{flags};
+  return overlay(read_recipe_file(*options.recipe_file), flags);
 }
 
 Recommender<> fit_on(const Session& session, const Dataset<>& data, const Recipes& recipes,
@@ -68,7 +75,7 @@ Recommender<> fit_on(const Session& session, const Dataset<>& data, const Recipe
 
 Recommender<> load_source(const Session& session, std::optional<Job> job) {
   const Options& options = session.options();
-  Recommender<> model = Recommender<>::load(options.source, session.execution());
+  Recommender<> model = Recommender<>::load(options.source, session.execution(), options.limits);
   refuse_reading_flags(options, model.data().ratings().feedback());
   if (!job) return model;
   const Recipe& fitted = model.models()[*job].recipe();
@@ -91,6 +98,11 @@ OpenSource::OpenSource(Session& session, std::optional<Job> job)
       saved_{session.has_model() ? std::optional{load_source(session, job)} : std::nullopt},
       recipes_{saved_ ? saved_->recipe() : asked_recipes(session)},
       data_{saved_ ? saved_->data() : session.source_data()} {
+  const std::vector<std::string>& items = data_.items().ids();
+  const auto has_title = [&](const std::string& id) { return !session.titles().find(id).empty(); };
+  if (session.options().titles && std::none_of(items.begin(), items.end(), has_title)) {
+    session.note(*session.options().titles + " has no title for any of these items");
+  }
   session.end_step("read");
 }
 

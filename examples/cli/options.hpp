@@ -51,6 +51,7 @@ struct Options {
   Given items;
   Given ratings;
   Given pairs;
+  Given pairs_columns;
   bool everyone = false;
   std::optional<Axis> of;
   bool explain = false;

@@ -1,35 +1,33 @@
 #include <string>
 #include <vector>
 
-#include "explained_table.hpp"
+#include "explainer.hpp"
 #include "models.hpp"
 
 namespace nearkin::cli {
 namespace {
 
-ExplainedTable prediction_table(const Options& options, const Ids& items, const Records<>& pairs) {
-  return {options,
-          items,
-          {{"user", true, pairs.users.ids()},
-           {"item", true, pairs.items.ids()},
-           {"value"},
-           {"neighbors"},
-           {"source"},
-           {"title", items.has_titles()}}};
+std::vector<Heading> prediction_headings(const Ids& items) {
+  return {{"user"}, {"item"}, {"value"}, {"neighbors"}, {"source"}, {"title", items.has_titles()}};
 }
 
 void predict_pairs(const Session& session, const OpenSource& source, const Ids& items) {
-  const Records<> pairs = session.read_pairs_file(session.options().pairs.value());
+  const Records<> pairs = session.read_pairs_file(session.options().pairs.value(), source.data());
   const Recommender<> model = source.model();
   const std::vector<Prediction> predictions = model.predict(pairs, session.execution());
-  ExplainedTable table = prediction_table(session.options(), items, pairs);
-  for (std::size_t row = 0; row < predictions.size(); ++row) {
+  std::vector<Heading> headings = prediction_headings(items);
+  headings[0].texts = pairs.users.ids();
+  headings[1].texts = pairs.items.ids();
+  const Explainer explainer{session.options(), items};
+  Table table = explainer.table(headings);
+  table.each(predictions.size(), 1, session.execution(), [&](Table& page, std::size_t row) {
     const std::string& user = pairs.users[pairs.rows.user[row]];
     const std::string& item = pairs.items[pairs.rows.item[row]];
     const Prediction& each = predictions[row];
-    table.row({user, item, each.value, each.neighbors, name(each.source), items.title(item)},
-              [&] { return model.explain_prediction(user, item); });
-  }
+    explainer.row(page,
+                  {user, item, each.value, each.neighbors, name(each.source), items.title(item)},
+                  [&] { return model.explain_prediction(user, item); });
+  });
   table.finish();
 }
 
@@ -38,9 +36,10 @@ void predict_one(const Session& session, const OpenSource& source, const Ids& it
   const std::string item = items.any(session.options().item.value());
   const Recommender<> model = source.model();
   const Prediction one = model.predict(guest, item);
-  const Records<> no_pairs;
-  ExplainedTable table = prediction_table(session.options(), items, no_pairs);
-  table.row(
+  const Explainer explainer{session.options(), items};
+  Table table = explainer.table(prediction_headings(items));
+  explainer.row(
+      table,
       {cell_of(guest.user), item, one.value, one.neighbors, name(one.source), items.title(item)},
       [&] { return model.explain_prediction(guest, item); });
   table.finish();

@@ -5,8 +5,13 @@
 namespace nearkin::cli {
 namespace {
 
-std::string setting_line(const std::string& name, const Json& value) {
-  return name + " = " + (value.is_string() ? value.get<std::string>() : value.dump()) + '\n';
+void set_from_json(Recipe& recipe, const std::string& name, const Json& value) {
+  const RecipeField& field = recipe_field(name);
+  if (value.is_null()) return;
+  std::string text = value.is_string() ? value.get<std::string>() : value.dump();
+  // Other tools turn 20 into 20.0.
+  if (value.is_number() && text.ends_with(".0")) text.resize(text.size() - 2);
+  field.set(recipe, text);
 }
 
 /// The same recipe as `name = value` lines.
@@ -14,19 +19,17 @@ std::string lines_of(Json recipe) {
   if (recipe.is_array() && !recipe.empty()) recipe = Json(recipe.front());
   if (recipe.contains("recipe")) recipe = Json(recipe["recipe"]);
   if (!recipe.is_object()) throw InvalidArgument{"the JSON holds no recipe; expected an object"};
-  std::string common;
-  std::string sections;
+  Recipe common;
+  Recipes jobs;
   for (const auto& member : recipe.items()) {
     if (!member.value().is_object()) {
-      common += setting_line(member.key(), member.value());
+      set_from_json(common, member.key(), member.value());
       continue;
     }
-    sections += '[' + member.key() + "]\n";
-    for (const auto& field : member.value().items()) {
-      sections += setting_line(field.key(), field.value());
-    }
+    Recipe& own = jobs[from_name<Job>(member.key(), "the job")].emplace();
+    for (const auto& field : member.value().items()) set_from_json(own, field.key(), field.value());
   }
-  return common + sections;
+  return to_string(common) + to_string(jobs);
 }
 
 }  // namespace
@@ -65,11 +68,13 @@ std::string flags_of(const Recipe& recipe) {
 Recipes recipes_from(std::string_view text) {
   detail::take(text, detail::byte_order_mark);
   const std::size_t start = text.find_first_not_of("[ \t\r\n");
-  if (start == std::string_view::npos || text[start] != '{') return parse_recipes(text);
+  if (start == std::string_view::npos) throw InvalidArgument{"the recipe is empty"};
+  if (text[start] != '{') return parse_recipes(text);
   try {
     return parse_recipes(lines_of(Json::parse(text)));
   } catch (const Json::exception& error) {
-    throw InvalidArgument{error.what()};
+    const std::string what = error.what();
+    throw InvalidArgument{"bad JSON:" + what.substr(what.find(']') + 1)};
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "nearkin/evaluation/ranking_accuracy.hpp"
 #include "nearkin/evaluation/rating_accuracy.hpp"
+#include "nearkin/io/atomic_file.hpp"
 
 namespace nearkin::cli {
 
@@ -40,8 +41,7 @@ TestBench::TestBench(const Session& session) : session_{&session} {
   headings.push_back({options.top ? "score" : "prediction"});
   headings.insert(headings.end(),
                   {{"source"}, {"warm", !options.top}, {"fold", options.folds.has_value()}});
-  file_.emplace(*options.predictions);
-  table_.emplace(Format::csv, headings, [this](std::string_view bytes) { file_->write(bytes); });
+  table_.emplace(Format::csv, headings, [this](std::string_view bytes) { written_ += bytes; });
 }
 
 Scores TestBench::score(const Recommender<>& model, Records<> test, std::size_t fold) {
@@ -57,7 +57,7 @@ Scores TestBench::score(const Recommender<>& model, Records<> test, std::size_t 
 void TestBench::finish() {
   if (!table_) return;
   table_->finish();
-  file_->commit();
+  write_file(session_->options().predictions.value(), written_);
 }
 
 Scores TestBench::score_ratings(const Recommender<>& model, const Records<>& test,
@@ -70,6 +70,7 @@ Scores TestBench::score_ratings(const Recommender<>& model, const Records<>& tes
                  name(predictions[row].source), std::int64_t{rows.is_warm(row) ? 1 : 0}, fold_});
   }
   const RatingScores scores = rows.score(predictions);
+  if (!scores.warm) session_->note("no test row has a user and an item that were trained on");
   const auto warm = [&](auto Errors::* figure) {
     return scores.warm ? std::optional<double>{(*scores.warm).*figure} : std::nullopt;
   };

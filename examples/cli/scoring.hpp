@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "models.hpp"
-#include "nearkin/io/atomic_file.hpp"
 #include "table.hpp"
 
 namespace nearkin::cli {
@@ -45,7 +44,8 @@ class TestBench {
                                    const Numbering& users, const Numbering& items);
 
   const Session* session_;
-  std::optional<AtomicFile> file_;
+  /// Held until the end, so that an interrupted run leaves no temporary file.
+  std::string written_;
   std::optional<Table> table_;
   std::int64_t fold_ = 0;
 };

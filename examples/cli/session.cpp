@@ -86,23 +86,31 @@ Dataset<> Session::merge_rows(const Records<>& records) const {
   return data;
 }
 
-Records<> Session::read_pairs_file(const std::string& path) const {
+Records<> Session::read_pairs_file(const std::string& path, const Dataset<>& data) const {
   ReadOptions read = options_.read;
   read.grid = false;
+  read.columns = options_.pairs_columns.value_or(read.columns);
   Records<> pairs = read_pairs(text_source(path), read, execution_);
   note_skipped(pairs.source);
+  note_unknown(path, "unknown user", pairs.users.ids(), data.users());
+  note_unknown(path, "unknown item", pairs.items.ids(), data.items());
   return pairs;
 }
 
 std::vector<std::string> Session::read_ids(const std::string& path, const IdMap<>& known) const {
   std::vector<std::string> ids = read_id_list(text_source(path), plain_reading());
+  note_unknown(path, "unknown id", ids, known);
+  return ids;
+}
+
+void Session::note_unknown(const std::string& path, std::string_view what,
+                           const std::vector<std::string>& ids, const IdMap<>& known) const {
   const auto is_unknown = [&](const std::string& id) { return known.find(id) == unknown; };
   if (const auto first = std::find_if(ids.begin(), ids.end(), is_unknown); first != ids.end()) {
     const auto count = static_cast<std::size_t>(std::count_if(first, ids.end(), is_unknown));
-    note(fmt::format("{} has {}, starting with {}", path, counted(count, "unknown id"),
+    note(fmt::format("{} has {}, starting with {}", path, counted(count, what),
                      detail::quote(*first)));
   }
-  return ids;
 }
 
 ReadOptions Session::plain_reading() const {

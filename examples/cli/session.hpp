@@ -36,8 +36,8 @@ class Session {
   [[nodiscard]] Records<> source_rows() const;
   [[nodiscard]] Dataset<> source_data() const { return merge_rows(source_rows()); }
 
-  [[nodiscard]] Records<> read_pairs_file(const std::string& path) const;
-  /// Notes the ids that `known` lacks.
+  // These note the ids that the data lack.
+  [[nodiscard]] Records<> read_pairs_file(const std::string& path, const Dataset<>& data) const;
   [[nodiscard]] std::vector<std::string> read_ids(const std::string& path,
                                                   const IdMap<>& known) const;
 
@@ -45,6 +45,8 @@ class Session {
   /// For a file that is not a table of ratings.
   [[nodiscard]] ReadOptions plain_reading() const;
   void note_skipped(const FileReport& file) const;
+  void note_unknown(const std::string& path, std::string_view what,
+                    const std::vector<std::string>& ids, const IdMap<>& known) const;
 
   Options options_;
   Execution execution_;

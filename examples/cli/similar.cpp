@@ -49,21 +49,22 @@ void run_similar(Session& session) {
                {"overlap"},
                {"id_title", options.everyone && ids.has_titles(), session.titles().titles()},
                {"title", ids.has_titles()}}};
-  const auto add_matches = [&](const std::string& id, const Matches<>& matches) {
+  const auto add_matches = [&](Table& page, const std::string& id, const Matches<>& matches) {
     const Cell title = ids.title(id);
     for (const auto& [neighbor, similarity, overlap] : matches) {
-      table.row({id, neighbor, similarity, overlap, title, ids.title(neighbor)});
+      page.row({id, neighbor, similarity, overlap, title, ids.title(neighbor)});
     }
   };
   if (one) {
-    add_matches(*one,
+    add_matches(table, *one,
                 of_users ? model.similar_users(*one, filter) : model.similar_items(*one, filter));
   } else {
     const std::vector<Matches<>> lists = of_users
                                              ? model.all_similar_users(filter, session.execution())
                                              : model.all_similar_items(filter, session.execution());
-    for (Index index = 0; index < lists.size(); ++index)
-      add_matches(ids.map()[index], lists[index]);
+    table.each(
+        lists.size(), detail::at_most(options.n, lists.size()), session.execution(),
+        [&](Table& page, std::size_t at) { add_matches(page, ids.map().ids()[at], lists[at]); });
   }
   table.finish();
   session.end_step("answer");

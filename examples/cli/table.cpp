@@ -84,16 +84,49 @@ void Table::row(std::span<const Cell> cells, std::string_view extra) {
     out_ += extra;
     out_ += format_ == Format::json ? '}' : '\n';
   }
-  if (out_.size() >= block_bytes) {
-    sink_(out_);
-    out_.clear();
+  if (sink_ && out_.size() >= block_bytes) flush();
+}
+
+void Table::each(std::size_t count, std::size_t rows_each, Execution execution,
+                 const std::function<void(Table&, std::size_t)>& add) {
+  // The first page settles the widths.
+  std::size_t first = 0;
+  for (; first < count && rows_ < page_rows; ++first) add(*this, first);
+  if (first == count) return;
+  align_page();
+  flush();
+
+  constexpr std::size_t pages_at_once = 32;
+  const std::size_t step =
+      std::max<std::size_t>(page_rows / std::max<std::size_t>(rows_each, 1), 1);
+  std::vector<Table> pages(pages_at_once, *this);
+  for (Table& page : pages) page.sink_ = {};
+  execution.progress = {};
+  for (; first < count; first += pages_at_once * step) {
+    detail::parallel_chunks(execution, "writing", std::min(pages_at_once * step, count - first),
+                            step, [&](std::size_t from, std::size_t to) {
+                              // On the stack, as neighbors in `pages` share cache lines.
+                              Table page = std::move(pages[from / step]);
+                              for (std::size_t at = from; at < to; ++at) add(page, first + at);
+                              page.align_page();
+                              pages[from / step] = std::move(page);
+                            });
+    for (Table& page : pages) {
+      sink_(page.out_);
+      page.out_.clear();
+    }
   }
 }
 
-void Table::finish() {
-  if (format_ == Format::table) align_page();
-  if (format_ == Format::json) out_ += rows_ == 0 ? "]\n" : "\n]\n";
+void Table::flush() {
   sink_(out_);
+  out_.clear();
+}
+
+void Table::finish() {
+  align_page();
+  if (format_ == Format::json) out_ += rows_ == 0 ? "]\n" : "\n]\n";
+  flush();
 }
 
 void Table::hold(std::span<const Cell> cells, std::string_view extra) {

@@ -47,6 +47,10 @@ class Table {
   /// `extra` is ready to print: more members of a JSON object, or lines under a row of a table.
   void row(std::span<const Cell> cells, std::string_view extra = {});
   void row(std::initializer_list<Cell> cells) { row(std::span{cells.begin(), cells.size()}); }
+  /// Calls `add(table, at)` for each `at` below `count`, across threads, and keeps their order.
+  /// Each call adds about `rows_each` rows to the table that it is given.
+  void each(std::size_t count, std::size_t rows_each, Execution execution,
+            const std::function<void(Table&, std::size_t)>& add);
   void finish();
 
  private:
@@ -65,10 +69,12 @@ class Table {
 
   void hold(std::span<const Cell> cells, std::string_view extra);
   void align_page();
+  void flush();
   void widen_for_later_rows();
 
   Format format_;
   std::vector<Heading> headings_;
+  /// Empty in the copies that `each` hands out, which keep their text.
   Sink sink_;
   bool hides_controls_ = false;
   std::vector<Lane> lanes_;

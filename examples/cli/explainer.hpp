@@ -9,20 +9,23 @@
 
 namespace nearkin::cli {
 
-/// A table on standard output, whose rows come with their reasons under `--explain`.
-class ExplainedTable {
+/// Writes rows, with their reasons under `--explain`.
+class Explainer {
  public:
-  ExplainedTable(const Options& options, const Ids& items, std::vector<Heading> headings);
+  Explainer(const Options& options, const Ids& items)
+      : format_{options.format}, explains_{options.explain}, items_{&items} {}
+
+  /// On standard output, with any further columns that the reasons need.
+  [[nodiscard]] Table table(std::vector<Heading> headings) const;
 
   /// Calls `explain()` for the row's `Reasons`, if they are wanted.
   template <class Explain>
-  void row(std::initializer_list<Cell> cells, Explain explain) {
-    explains_ ? add(cells, explain()) : table_.row(cells);
+  void row(Table& table, std::initializer_list<Cell> cells, Explain explain) const {
+    explains_ ? add(table, cells, explain()) : table.row(cells);
   }
-  void finish() { table_.finish(); }
 
  private:
-  void add(std::vector<Cell> cells, const Reasons<>& reasons);
+  void add(Table& table, std::vector<Cell> cells, const Reasons<>& reasons) const;
   [[nodiscard]] Cell title(const Reasons<>& reasons, const Reason<>& part) const;
   [[nodiscard]] std::string as_lines(const Reasons<>& reasons) const;
   [[nodiscard]] std::string as_member(const Reasons<>& reasons) const;
@@ -30,7 +33,6 @@ class ExplainedTable {
   Format format_;
   bool explains_;
   const Ids* items_;
-  Table table_;
 };
 
 }  // namespace nearkin::cli

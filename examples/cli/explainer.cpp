@@ -1,4 +1,4 @@
-#include "explained_table.hpp"
+#include "explainer.hpp"
 
 #include <fmt/core.h>
 
@@ -7,47 +7,38 @@
 namespace nearkin::cli {
 namespace {
 
-std::vector<Heading> with_reasons(const Options& options, std::vector<Heading> headings) {
-  if (options.explain && options.format == Format::csv) {
-    for (const char* name : {"base", "clipping", "neighbor", "similarity", "rating", "amount"}) {
-      headings.push_back({name});
-    }
-  }
-  return headings;
-}
-
 const std::vector<Reason<>>& parts_of(const Reasons<>& reasons) {
   return reasons.items.empty() ? reasons.users : reasons.items;
 }
 
 }  // namespace
 
-ExplainedTable::ExplainedTable(const Options& options, const Ids& items,
-                               std::vector<Heading> headings)
-    : format_{options.format},
-      explains_{options.explain},
-      items_{&items},
-      table_{options.format, with_reasons(options, std::move(headings))} {}
+Table Explainer::table(std::vector<Heading> headings) const {
+  for (const char* name : {"base", "clipping", "neighbor", "similarity", "rating", "amount"}) {
+    if (explains_ && format_ == Format::csv) headings.push_back({name});
+  }
+  return {format_, std::move(headings)};
+}
 
-void ExplainedTable::add(std::vector<Cell> cells, const Reasons<>& reasons) {
+void Explainer::add(Table& table, std::vector<Cell> cells, const Reasons<>& reasons) const {
   if (format_ != Format::csv) {
-    table_.row(cells, format_ == Format::json ? as_member(reasons) : as_lines(reasons));
+    table.row(cells, format_ == Format::json ? as_member(reasons) : as_lines(reasons));
     return;
   }
   cells.insert(cells.end(), {reasons.base, reasons.clipping, {}, {}, {}, {}});
-  if (parts_of(reasons).empty()) table_.row(cells);
+  if (parts_of(reasons).empty()) table.row(cells);
   for (const Reason<>& part : parts_of(reasons)) {
     cells.resize(cells.size() - 4);
     cells.insert(cells.end(), {part.neighbor, part.similarity, part.rating, part.amount});
-    table_.row(cells);
+    table.row(cells);
   }
 }
 
-Cell ExplainedTable::title(const Reasons<>& reasons, const Reason<>& part) const {
+Cell Explainer::title(const Reasons<>& reasons, const Reason<>& part) const {
   return reasons.items.empty() ? Cell{} : items_->title(part.neighbor);
 }
 
-std::string ExplainedTable::as_lines(const Reasons<>& reasons) const {
+std::string Explainer::as_lines(const Reasons<>& reasons) const {
   constexpr std::size_t most_shown = 5;
   const std::vector<Reason<>>& parts = parts_of(reasons);
   std::string lines;
@@ -75,7 +66,7 @@ std::string ExplainedTable::as_lines(const Reasons<>& reasons) const {
   return lines;
 }
 
-std::string ExplainedTable::as_member(const Reasons<>& reasons) const {
+std::string Explainer::as_member(const Reasons<>& reasons) const {
   std::string json;
   const auto add_value = [&](std::string_view before, const Cell& value) {
     json += before;
