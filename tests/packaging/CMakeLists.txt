@@ -19,3 +19,8 @@ if(TARGET nearkin_program AND NEARKIN_INSTALL)
                    ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${prefix})
   set_tests_properties("packaging/the installed program" PROPERTIES LABELS packaging)
 endif()
+
+add_test(NAME "packaging/the README quotes the examples"
+         COMMAND ${CMAKE_COMMAND} -Dsource=${PROJECT_SOURCE_DIR}
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/check_readme.cmake)
+set_tests_properties("packaging/the README quotes the examples" PROPERTIES LABELS packaging)
