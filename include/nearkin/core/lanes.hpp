@@ -15,6 +15,7 @@ namespace nearkin::detail {
 template <class T, class Isa>
 struct Lanes {
   static constexpr std::size_t size = Isa::bytes / sizeof(T);
+  using Element = T;
   using Native = Vector<T, Isa::bytes>;
   using Bit = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
   using Bits = Vector<Bit, Isa::bytes>;

@@ -30,8 +30,11 @@ class MeasureScorer final : public Scorer {
                         prepare_row(row);
                     });
     if constexpr (uses_panels) {
-      if constexpr (IntegerSums<Sums>)
-        stars_ = as_stars(*this, highest_degree<Sums>, vectors.execution());
+      if constexpr (IntegerSums<Sums>) {
+        const auto degree =
+            std::same_as<Sums, Overlap> ? std::nullopt : std::optional{highest_degree<Sums>};
+        stars_ = as_stars(*this, degree, vectors.execution());
+      }
     }
   }
 

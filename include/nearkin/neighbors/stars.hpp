@@ -23,9 +23,9 @@ struct Stars {
   std::size_t run = 0;
 };
 
-/// Empty unless the values fit. `degree` is the highest power of them in a term; if it is 0, the
-/// values play no part.
-[[nodiscard]] inline std::optional<Stars> as_stars(const Scorer& scorer, int degree,
+/// Empty unless the values fit. `degree` is the highest power of them in a term, and is empty if
+/// they play no part.
+[[nodiscard]] inline std::optional<Stars> as_stars(const Scorer& scorer, std::optional<int> degree,
                                                    const Execution& execution) {
   constexpr int most_halves = 127;
   constexpr std::size_t chunk = 1U << 18U;
@@ -35,7 +35,7 @@ struct Stars {
   const auto convert = [&](std::size_t first, std::size_t last) {
     int found = 0;
     for (std::size_t at = first; at < last && found <= most_halves; ++at) {
-      const float doubled = degree > 0 ? 2 * values[at] : 0;
+      const float doubled = degree ? 2 * values[at] : 0;
       const int whole = doubled >= 0 && doubled <= most_halves ? static_cast<int>(doubled) : -1;
       stars.halves[at] = static_cast<std::int16_t>(whole);
       const bool fits = whole >= 0 && static_cast<float>(whole) >= doubled;
@@ -48,7 +48,8 @@ struct Stars {
   const double most = std::max(1, *std::max_element(largest.begin(), largest.end()));
   // A term is at most |x|^degree + |y|^degree. Shorter runs than this lose to floats.
   constexpr double shortest_run = 12;
-  const double run = std::numeric_limits<std::int16_t>::max() / (2 * std::pow(most, degree));
+  const double run =
+      std::numeric_limits<std::int16_t>::max() / (2 * std::pow(most, degree.value_or(0)));
   if (most > most_halves || run < shortest_run) return std::nullopt;
   stars.run = static_cast<std::size_t>(run);
   return stars;

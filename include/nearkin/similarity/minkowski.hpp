@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <concepts>
 #include <variant>
 
 #include "nearkin/similarity/distance_weight.hpp"
@@ -19,7 +20,9 @@ struct WholeNorm {
   [[nodiscard]] NEARKIN_KERNEL static Real power(const Real& x) {
     using std::abs;
     using std::min;
-    if constexpr (P == 0) {
+    if constexpr (P == 0 && requires { requires std::integral<typename Real::Element>; }) {
+      return min(abs(x), Real{1});
+    } else if constexpr (P == 0) {
       // Scaling in two steps takes any normal float to 1 or more, and overflows nowhere.
       return min(min(abs(x), Real{1}) * Real{0x1p126F}, Real{1});
     } else if constexpr (P == 1) {
@@ -44,8 +47,7 @@ struct WholeNorm {
 
   template <class Real>
   struct SumsOf {
-    /// Power 0 has no integer form, which a degree of −1 says.
-    static constexpr std::array degrees{0, P > 0 ? P : -1, P};
+    static constexpr std::array degrees{0, P, P};
 
     Real count{};
     Real difference{};

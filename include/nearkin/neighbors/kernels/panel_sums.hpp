@@ -23,8 +23,8 @@ template <class Sums>
 inline constexpr std::size_t field_count = sizeof(Sums) / sizeof(ScalarOf<Sums>);
 
 template <class Sums>
-concept IntegerSums = std::same_as<ScalarOf<Sums>, float> &&
-                      *std::min_element(Sums::degrees.begin(), Sums::degrees.end()) >= 0;
+concept IntegerSums =
+    std::same_as<ScalarOf<Sums>, float> && Sums::degrees.size() == field_count<Sums>;
 
 template <IntegerSums Sums>
 inline constexpr int highest_degree = *std::max_element(Sums::degrees.begin(), Sums::degrees.end());
