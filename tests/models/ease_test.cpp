@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "nearkin/similarity/jaccard.hpp"
 #include "support/catch.hpp"
 #include "support/tastes.hpp"
 
@@ -59,6 +60,24 @@ TEST_CASE("Ease gives the weights worked out on paper") {
   CHECK(why.parts[0].neighbor == 1);
   CHECK_THAT(why.parts[0].amount, near(0.25));
   CHECK_THAT(why.parts[1].amount, near(0.125));
+}
+
+TEST_CASE("Ease discounts popular sources and blends in similarities") {
+  // The weights to item 2 are 1/8 from item 0, which has 3 users, and 2/8 from item 1, which has 2.
+  const Ratings baskets = baskets_of(3, {{0, 1, 2}, {0, 1}, {0}});
+  const auto weights = [&](std::int64_t k) {
+    return weight_table(Ease{baskets, {.lambda = 1, .discount = 1, .blend = 2, .k = k}, Jaccard{}});
+  };
+  CHECK_THAT(weights(2)(0, 2), near(1.0 / 8 / 3 + 2.0 / 3));
+  CHECK_THAT(weights(2)(1, 2), near(2.0 / 8 / 2 + 2.0 / 2));
+  // Item 1 is nearer to item 0 than item 2 is.
+  CHECK_THAT(weights(1)(0, 2), near(1.0 / 8 / 3));
+}
+
+TEST_CASE("With shrinkage, Ease learns nothing from a single shared user") {
+  const Ratings baskets = baskets_of(5, {{0, 1, 2}, {0, 1}, {3, 4}});
+  CHECK(Ease{baskets, {.keep = 2}}.graph().neighbors() == 8);
+  CHECK(Ease{baskets, {.keep = 2, .shrink = 1}}.graph().neighbors() == 2);
 }
 
 TEST_CASE("With every item kept, Ease is the closed form of EASE") {
@@ -141,6 +160,8 @@ TEST_CASE("Ease refuses bad settings, bad states and fits past a limit") {
   const Ratings ratings = ratings_from_tastes(30, 20, 0.3);
   CHECK_THROWS_AS((Ease{ratings, {.keep = 0}}), InvalidArgument);
   CHECK_THROWS_AS((Ease{ratings, {.lambda = 0}}), InvalidArgument);
+  CHECK_THROWS_AS((Ease{ratings, {.discount = 2}}), InvalidArgument);
+  CHECK_THROWS_AS((Ease{ratings, {.blend = -1}}), InvalidArgument);
   CHECK_THROWS_AS((Ease{ratings, {.limits = {.max_work = 100}}}), LimitExceeded);
   CHECK_THROWS_AS((Ease{ratings, {.limits = {.max_bytes = 1000}}}), LimitExceeded);
   CHECK_THROWS_AS((Ease{ratings_from_tastes(20, 5000, 0.2), {.keep = all}}), LimitExceeded);

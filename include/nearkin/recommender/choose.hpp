@@ -68,8 +68,8 @@ namespace detail {
 
 /// Picks a model for lists, and its settings, by nDCG and recall at 20 on a hold-out of `ratings`:
 /// `Ease` blended with the walk of `Rp3Beta`, the walk alone, or `Popular`. Only the seed and the
-/// scale of `named` are read. The choice does not depend on threads or on the clock. It costs about
-/// one fit, and past 3e9 steps it runs on a sample of the users.
+/// scale of `named` are read. The choice does not depend on threads or on the clock. It costs one
+/// fit and some lists, and past 3e9 steps it runs on a sample of the users.
 [[nodiscard]] inline RankerChoice choose_ranker(const Ratings& ratings, const Recipe& named = {},
                                                 const FitOptions& options = {}) {
   using namespace detail;
