@@ -41,13 +41,13 @@ class ModelReader {
         checked([&] { return resolve_all(parse_recipes(recipe_text), feedback); });
     SparseRows histories = read_histories(users.size(), items.size());
 
-    // Checking the histories takes about as long as reading all the rest.
+    // The histories are checked while the rest is read.
     std::optional<Ratings> ratings;
     side_by_side(2, [&](std::size_t task) {
       if (task == 0) {
         read_models(recipes);
       } else {
-        ratings = checked([&] { return Ratings{std::move(histories), Axis::users, feedback}; });
+        ratings = checked([&] { return Ratings::deferred(std::move(histories), feedback); });
       }
     });
     return {{*ratings, restore_models(recipes, *ratings, limits), std::move(choice)},
