@@ -51,6 +51,11 @@ class Scatter {
   Neighbor* add_columns(const VectorView& vector, Neighbor* next) const {
     Sums* const sums = sums_;
     for (std::size_t entry = 0; entry < vector.size(); ++entry) {
+      if (entry + 1 < vector.size()) {
+        const VectorView ahead = (*columns_)[vector.indices[entry + 1]];
+        prefetch(ahead.indices);
+        prefetch(ahead.values);
+      }
       const float own = vector.values[entry];
       const VectorView column = (*columns_)[vector.indices[entry]];
       const Index* const rows = column.indices.data();
