@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numbers>
 #include <string>
 
 #include "nearkin/similarity/measures.hpp"
@@ -99,7 +100,7 @@ TEST_CASE("A zero is a rating, and so is one that centers to zero") {
 }
 
 TEST_CASE("A weighting is positive even for what everyone has") {
-  const double common = std::log(2);
+  const double common = std::numbers::ln2;
   const double rare = std::log(3);
   CHECK_THAT(alike(Cosine{.weighting = Weighting::tfidf}, "1 1 1 / 1 1 ."),
              near(std::sqrt(2 * common * common / (2 * common * common + rare * rare))));

@@ -76,7 +76,8 @@ struct KnnSettings {
     // Against keeping all, these cost under 0.001 RMSE on MovieLens.
     const std::int64_t enough = by_item ? 500 : 2000;
     const std::int64_t asked = options.k == all ? 0 : options.k.value_or(0);
-    const std::int64_t usual_keep = predicts ? std::max(enough, asked) : (asked > 0 ? asked : 100);
+    const std::int64_t list_length = asked > 0 ? asked : 100;
+    const std::int64_t usual_keep = predicts ? std::max(enough, asked) : list_length;
     const std::int64_t keep = options.keep.value_or(plain ? all : usual_keep);
     const std::int64_t usual_k = by_item ? 20 : 40;
     const KnnSettings settings{

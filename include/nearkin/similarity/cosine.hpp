@@ -64,7 +64,8 @@ struct BasicCosine {
 
   [[nodiscard]] static BasicCosine textbook() { return {.ridge = 0}; }
   [[nodiscard]] double default_shrink() const {
-    return over == DefaultOver ? DefaultShrink : (over == Over::shared ? 100 : 0);
+    if (over == DefaultOver) return DefaultShrink;
+    return over == Over::shared ? 100 : 0;
   }
 
   [[nodiscard]] std::variant<WholeCosine, SharedCosine> fit(const Vectors& vectors) const {
