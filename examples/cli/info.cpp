@@ -50,6 +50,7 @@ Json describe_file(const Dataset<>& data, Format format) {
   const FileReport& file = data.source();
   const MergeReport& merged = data.report();
   std::vector<std::string> unused;
+  unused.reserve(file.unused.size());
   for (const Column& column : file.unused) {
     unused.push_back(column.name.empty() ? detail::concat(column.number) : column.name);
   }

@@ -80,7 +80,7 @@ void Table::row(std::span<const Cell> cells, std::string_view extra) {
       out_ += lane.prefix;
       append_cell(out_, cells[lane.cell], format_);
     }
-    if (hides_controls_) out_.replace(start, std::string::npos, visible(out_.substr(start)));
+    if (hides_controls_) out_.replace(start, out_.size() - start, visible(out_.substr(start)));
     out_ += extra;
     out_ += format_ == Format::json ? '}' : '\n';
   }

@@ -73,8 +73,8 @@ TEST_CASE("Running out of memory is a clear error") {
 
 TEST_CASE("A German locale changes nothing") {
   const Shell shell;
-  const std::string german = "export LOCPATH=$PWD LC_ALL=german; ";
-  if (shell.run("localedef -i de_DE -f ISO-8859-1 ./german; " + german + "locale decimal_point")
+  const std::string german = "export LOCPATH=$PWD LC_ALL=de_DE; ";
+  if (shell.run("localedef -i de_DE -f ISO-8859-1 ./de_DE; " + german + "locale decimal_point")
           .out != ",\n") {
     WARN("skipped: localedef cannot make a German locale here");
     return;
