@@ -131,6 +131,7 @@ TEST_CASE("Ease answers a visitor, with or without histories, as it does the use
   const Ease model{ratings, {.keep = 15, .lambda = 4}};
   const VectorView own = ratings.by_user()[3];
   std::vector<Rated> rated;
+  rated.reserve(own.size());
   for (std::size_t at = 0; at < own.size(); ++at)
     rated.push_back({own.indices[at], own.values[at]});
   const auto list = model.recommend(3);

@@ -52,7 +52,7 @@ TEST_CASE("The default ranker follows tastes where there are some, and says so")
 
 TEST_CASE("The default ranker is Popular where users differ only by chance") {
   const Ratings events =
-      events_by_chance(400, 200, [](Index /*user*/, Index item) { return 0.3 / (1 + item / 10); });
+      events_by_chance(400, 200, [](Index /*user*/, Index item) { return 3.0 / (10 + item); });
   const RankerChoice choice = choose_ranker(events);
   CHECK(choice.recipe == Recipe{.model = ModelKind::popular});
   CHECK_THAT(choice.why, says("chose popular"));
