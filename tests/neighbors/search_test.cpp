@@ -73,11 +73,10 @@ TEST_CASE("A search gives the same bits on any threads, for any rows and for any
     const auto scorer = detail::make_scorer(measure, vectors, {});
     for (const Simd simd : kernel_paths()) {
       const auto search = [&](std::int64_t keep, int threads,
-                              std::optional<std::vector<Index>> rows) {
-        return detail::search(*scorer, plan_with_head(*scorer, simd, 4),
-                              {.keep = keep,
-                               .rows = std::move(rows),
-                               .execution = {.threads = threads, .simd = simd}});
+                              const std::optional<std::vector<Index>>& rows) {
+        return detail::search(
+            *scorer, plan_with_head(*scorer, simd, 4),
+            {.keep = keep, .rows = rows, .execution = {.threads = threads, .simd = simd}});
       };
       const NeighborGraph graph = search(20, 1, {});
       CHECK((search(20, 2, {}) == graph));

@@ -15,7 +15,7 @@ namespace nearkin::test {
 inline std::optional<std::filesystem::path> data_folder() {
   const char* const folder = std::getenv("NEARKIN_DATA");  // NOLINT(concurrency-mt-unsafe)
   if (folder != nullptr && *folder != '\0') return folder;
-  WARN("skipped: set NEARKIN_DATA to the folder of real data sets to run this test");
+  WARN("NEARKIN_DATA is not set, so this test on real data is skipped");
   return std::nullopt;
 }
 

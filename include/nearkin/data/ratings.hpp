@@ -2,12 +2,15 @@
 
 #include <Eigen/SparseCore>
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <numeric>
 #include <utility>
 
 #include "nearkin/core/error.hpp"
@@ -154,6 +157,24 @@ class Ratings {
     return rows;
   }
 
+  /// With no branch for each entry, as this is much of the time to load a model.
+  static bool is_sound(const VectorView& vector, Index columns, Feedback feedback) {
+    // As integers, the bits of positive floats keep their order, and NaN is above them all.
+    const std::uint32_t size_bits = feedback == Feedback::events ? ~0U : ~0U >> 1U;
+    const std::uint32_t least = feedback == Feedback::events ? 1 : 0;
+    std::uint32_t largest = 0;
+    std::int64_t last = -1;
+    std::int64_t gaps = 0;  // Negative once an index fails to rise.
+    for (std::size_t entry = 0; entry < vector.size(); ++entry) {
+      const auto bits = std::bit_cast<std::uint32_t>(vector.values[entry]);
+      largest = std::max(largest, (bits & size_bits) - least);
+      gaps |= vector.indices[entry] - last - 1;
+      last = vector.indices[entry];
+    }
+    return gaps >= 0 && last < columns &&
+           largest < std::bit_cast<std::uint32_t>(static_cast<float>(max_rating));
+  }
+
   static void check(const SparseRows& rows, Axis axis, Feedback feedback) {
     if (rows.offsets.empty() || rows.offsets.front() != 0 ||
         rows.offsets.back() != rows.indices.size() || rows.values.size() != rows.indices.size() ||
@@ -162,6 +183,7 @@ class Ratings {
     }
     for (Index row = 0; row < rows.rows(); ++row) {
       const VectorView vector = rows[row];
+      if (is_sound(vector, rows.columns, feedback)) continue;
       for (std::size_t entry = 0; entry < vector.size(); ++entry) {
         const Index column = vector.indices[entry];
         const float value = vector.values[entry];
@@ -192,14 +214,26 @@ class Ratings {
     // Summed by user whatever the input's order, so that both orders give the same bits.
     const auto& values = data->by_user.values;
     if (values.empty()) return data;
-    double sum = 0;
-    Scale range{values.front(), values.front()};
-    for (const float value : values) {
-      sum += value;
-      range = {std::min(range.low, value), std::max(range.high, value)};
+    constexpr std::size_t chains = 4;  // They run side by side.
+    std::array<double, chains> sums{};
+    std::array<Scale, chains> ranges{};
+    ranges.fill({values.front(), values.front()});
+    const auto add = [&](std::size_t chain, float value) {
+      sums[chain] += value;
+      ranges[chain] = {std::min(ranges[chain].low, value), std::max(ranges[chain].high, value)};
+    };
+    std::size_t entry = 0;
+    for (; entry + chains <= values.size(); entry += chains) {
+#pragma GCC unroll 4
+      for (std::size_t chain = 0; chain < chains; ++chain) add(chain, values[entry + chain]);
     }
-    data->mean = sum / static_cast<double>(values.size());
-    data->range = range;
+    for (; entry < values.size(); ++entry) add(0, values[entry]);
+    data->mean =
+        std::accumulate(sums.begin(), sums.end(), 0.0) / static_cast<double>(values.size());
+    data->range = ranges[0];
+    for (const Scale& range : ranges) {
+      data->range = {std::min(data->range.low, range.low), std::max(data->range.high, range.high)};
+    }
     return data;
   }
 

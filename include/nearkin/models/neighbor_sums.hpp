@@ -17,6 +17,11 @@
 // Ranking by Σ similarity × liking, for every model that holds a graph.
 namespace nearkin::detail {
 
+/// A score that overflowed is held at the largest float.
+[[nodiscard]] inline float capped(float score) {
+  return is_finite(score) ? score : std::numeric_limits<float>::max();
+}
+
 /// Adds up scores for items, and then offers those that are positive.
 class Tallies {
  public:
@@ -44,8 +49,7 @@ class Tallies {
     const auto consider = [&](Index item) {
       const Tally tally = tallies[item];
       if (tally[0] < least) return;
-      const float score = is_finite(tally[0]) ? tally[0] : std::numeric_limits<float>::max();
-      list.offer(item, score, static_cast<Index>(tally[1]), Source::neighbors);
+      list.offer(item, capped(tally[0]), static_cast<Index>(tally[1]), Source::neighbors);
       least = std::max(least, list.threshold());
     };
     if (lists_) {
@@ -126,6 +130,7 @@ inline void offer_user_sums(const Catalog& catalog, std::span<const Neighbor> ne
 /// Puts the largest parts first.
 inline void order_parts(Explanation& explanation) {
   std::vector<RankKey> keys;
+  keys.reserve(explanation.parts.size());
   for (const Contribution& part : explanation.parts) {
     keys.push_back(rank_key(std::abs(part.amount), static_cast<Index>(keys.size())));
   }
@@ -138,8 +143,8 @@ inline void order_parts(Explanation& explanation) {
 
 inline void add_part(Explanation& explanation, const Catalog& catalog, Neighbor from,
                      float rating) {
-  const float amount = from.similarity * catalog.liking(rating);
-  explanation.value += amount;
+  const float amount = capped(from.similarity * catalog.liking(rating));
+  explanation.value = capped(explanation.value + amount);
   explanation.parts.push_back({from.index, from.similarity, rating, amount});
 }
 

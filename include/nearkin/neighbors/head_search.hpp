@@ -42,7 +42,8 @@ class HeadSearch {
     const std::size_t most_tasks =
         tiles_.size() * scorer_->rows().entries() / entries_worth_a_thread;
     const unsigned workers = worker_count(execution, most_tasks);
-    const std::size_t parts = 1 + 8 * (workers - 1) / std::max<std::size_t>(tiles_.size(), 1);
+    const std::size_t parts =
+        1 + std::size_t{8} * (workers - 1) / std::max<std::size_t>(tiles_.size(), 1);
     std::vector<std::unique_ptr<Panel>> panels(workers);
     std::vector<SearchScratch> scratch(workers);
     parallel_for(execution, "comparing long rows", tiles_.size() * parts, workers,

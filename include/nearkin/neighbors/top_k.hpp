@@ -61,7 +61,7 @@ class TopK {
   }
 
   /// After `sort`: writes the best, without `self`, and returns their number.
-  std::size_t write(std::span<Neighbor> neighbors, Index self) const {
+  [[nodiscard]] std::size_t write(std::span<Neighbor> neighbors, Index self) const {
     std::size_t written = 0;
     // The ranks run down one lane after another.
     for (std::size_t first = 0, lane = 0; first < kept_.count; first += sorted_.registers, ++lane) {
