@@ -137,7 +137,7 @@ void* nk_neighbors(const Handle* data, const char* axis, const char* measure, in
   return guarded([&] {
     if (std::string_view{measure} == "cosine") return search(Cosine{});
     if (std::string_view{measure} == "pearson") return search(Pearson{});
-    return search(CenteredCosine{.over = Over::shared});
+    return search(Cosine{.over = Over::shared});
   });
 }
 

@@ -39,6 +39,14 @@ def fit_cornac(dataset: Any, threads: int) -> Any:
     return ItemKNN(k=K, similarity="pearson", num_threads=threads, verbose=False).fit(dataset)
 
 
+def centered_as_cornac(data: Data) -> Any:
+    """Each rating minus its item's mean. Cornac stores 1e-8 where that is 0."""
+    means = np.bincount(data.items, data.values) / np.bincount(data.items)
+    values = data.values - means[data.items]
+    values[values == 0] = 1e-8
+    return Data(data.users, data.items, values.astype(np.float32), data.shape).matrix
+
+
 def surprise_set(data: Data) -> Any:
     import pandas
     from surprise import Dataset, Reader
@@ -66,12 +74,12 @@ def pearson_cases(data: Data, options: Namespace) -> Iterator[Case]:
     ratings = driver.ratings(data.matrix)
     keep = options.keep
 
-    def search(measure: str) -> driver.Handle:
-        return driver.neighbors(ratings, "items", measure, keep, options.threads, options.path)
+    def search(matrix: driver.Handle, measure: str) -> driver.Handle:
+        return driver.neighbors(matrix, "items", measure, keep, options.threads, options.path)
 
     def with_cornac() -> Peer:
         def check(_: Any, model: Any) -> str:
-            graph = search("centered-cosine-shared").matrix()
+            graph = search(driver.ratings(centered_as_cornac(data)), "cosine-shared").matrix()
             return f"by its own formula, {checks.same_top(graph, model.sim_mat, keep)}"
 
         return Peer({"": partial(fit_cornac, cornac_set(data), options.threads)}, check)
@@ -84,7 +92,7 @@ def pearson_cases(data: Data, options: Namespace) -> Iterator[Case]:
         )
 
     peers = {"cornac": with_cornac, "surprise": with_surprise}
-    yield Case(f"Pearson fit, items, keep {keep}", partial(search, "pearson"), peers)
+    yield Case(f"Pearson fit, items, keep {keep}", partial(search, ratings, "pearson"), peers)
 
 
 def predict_cases(data: Data, options: Namespace) -> Iterator[Case]:

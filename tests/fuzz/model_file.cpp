@@ -39,9 +39,7 @@ void ask_about(const Recommender<>& shop, const Guest<>& guest, const std::strin
   attempt([&] {
     for (const Pick<>& pick : shop.recommend(guest, {.deny = {item}, .fill = true})) {
       expect_finite(pick.score);
-      const float total = shop.explain_recommendation(guest, pick.item).value;
-      // A score that overflows is held at the largest float; its parts are not.
-      if (pick.score < std::numeric_limits<float>::max()) expect_finite(total);
+      expect_finite(shop.explain_recommendation(guest, pick.item).value);
     }
   });
   attempt([&] {

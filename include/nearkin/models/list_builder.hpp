@@ -80,6 +80,8 @@ class ListBuilder {
     list_.reserve(std::min(room_, usual_length));
   }
 
+  [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
+
   /// No item that scores below this can make the list any more.
   [[nodiscard]] float threshold() const { return threshold_; }
 

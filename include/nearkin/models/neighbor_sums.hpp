@@ -4,90 +4,16 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <functional>
-#include <limits>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include "nearkin/models/list_builder.hpp"
+#include "nearkin/models/tallies.hpp"
 #include "nearkin/neighbors/graph.hpp"
 
 // Ranking by Σ similarity × liking, for every model that holds a graph.
 namespace nearkin::detail {
-
-/// A score that overflowed is held at the largest float.
-[[nodiscard]] inline float capped(float score) {
-  return is_finite(score) ? score : std::numeric_limits<float>::max();
-}
-
-/// Adds up scores for items, and then offers those that are positive.
-class Tallies {
- public:
-  /// `additions` is how many times `add` will be called, at most.
-  Tallies(Index items, std::size_t additions, QueryScratch& scratch)
-      : items_{items},
-        lists_{additions < items},
-        tallies_{scratch.tallies.at_least(items)},
-        first_{scratch.touched.at_least(lists_ ? additions + 1 : 0)},
-        next_{first_} {}
-
-  /// Calls `term(at)`, which gives a `Neighbor` of an item and its amount, for each `at < count`.
-  template <class Term>
-  void add(std::size_t count, Term term) {
-    if (lists_) {
-      add_terms<true>(count, term);
-    } else {
-      add_terms<false>(count, term);
-    }
-  }
-
-  void offer(ListBuilder& list) {
-    Tally* const tallies = tallies_;
-    float least = std::numeric_limits<float>::min();
-    const auto consider = [&](Index item) {
-      const Tally tally = tallies[item];
-      if (tally[0] < least) return;
-      list.offer(item, capped(tally[0]), static_cast<Index>(tally[1]), Source::neighbors);
-      least = std::max(least, list.threshold());
-    };
-    if (lists_) {
-      for (const Index item : std::span{first_, next_}) {
-        consider(item);
-        tallies[item] = Tally{};
-      }
-    } else {
-      for (Index item = 0; item < items_; ++item) consider(item);
-      std::fill_n(tallies, items_, Tally{});
-    }
-  }
-
- private:
-  template <bool Lists, class Term>
-  void add_terms(std::size_t count, Term term) {
-    Tally* const tallies = tallies_;
-    Index* next = next_;
-#pragma GCC unroll 4
-    for (std::size_t at = 0; at < count; ++at) {
-      const Neighbor amount = term(at);
-      if constexpr (Lists) {
-        std::uint64_t bits = 0;
-        std::memcpy(&bits, tallies + amount.index, sizeof bits);
-        *next = amount.index;
-        next += bits == 0 ? 1 : 0;
-      }
-      tallies[amount.index] += Tally{amount.similarity, 1};
-    }
-    next_ = next;
-  }
-
-  Index items_;
-  bool lists_;  // Otherwise it is cheaper to read every item's tally.
-  Tally* tallies_;
-  Index* first_;
-  Index* next_;
-};
 
 /// Item-item: each item of the history adds the first `k` of its row, times the user's liking.
 inline void offer_item_sums(const Catalog& catalog, const NeighborGraph& graph, std::int64_t k,
@@ -102,10 +28,7 @@ inline void offer_item_sums(const Catalog& catalog, const NeighborGraph& graph, 
     const float liking = catalog.liking(history.values[entry]);
     if (liking <= 0) continue;
     if (entry + 1 < history.size()) prefetch(graph.nearest(history.indices[entry + 1], k));
-    const std::span<const Neighbor> row = graph.nearest(history.indices[entry], k);
-    tallies.add(row.size(), [=](std::size_t at) {
-      return Neighbor{row[at].index, row[at].similarity * liking};
-    });
+    tallies.add(graph.nearest(history.indices[entry], k), liking);
   }
   tallies.offer(list);
 }

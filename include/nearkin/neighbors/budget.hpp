@@ -41,9 +41,7 @@ namespace detail {
 
 inline void check_work(const Scorer& scorer, const Plan& plan, const SearchOptions& options) {
   const SparseRows& columns = scorer.columns();
-  const double limit = options.limits.max_work.value_or(
-      std::max(3e10, 2e4 * static_cast<double>(columns.entries())));
-  require_at_least("max_work", limit, 0);
+  const double limit = options.limits.work_for(columns.entries());
   const double share =
       options.rows ? static_cast<double>(options.rows->size()) / std::max(1U, columns.columns) : 1;
   if (share <= 0) return;

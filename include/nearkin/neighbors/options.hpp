@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -18,6 +20,13 @@ struct SearchLimits {
   std::optional<double> max_work{};
   /// For the kept neighbors.
   double max_bytes = 8e9;
+
+  /// `max_work`, or its default for this many ratings.
+  [[nodiscard]] double work_for(std::size_t ratings) const {
+    const double work = max_work.value_or(std::max(3e10, 2e4 * static_cast<double>(ratings)));
+    detail::require_at_least("max_work", work, 0);
+    return work;
+  }
 };
 
 /// Which pairs count as neighbors, and how much.

@@ -117,11 +117,7 @@ class RankerTrial : public ListQueries<RankerTrial> {
         prefetch(walk_from(own.indices[entry + 1]));
       }
       const float liking = catalog_.liking(own.values[entry]);
-      const std::span<const Neighbor> learned = learned_from(own.indices[entry]);
-      const float learned_share = liking * discounts_[own.indices[entry]];
-      tallies.add(learned.size(), [=](std::size_t at) {
-        return Neighbor{learned[at].index, learned[at].similarity * learned_share};
-      });
+      tallies.add(learned_from(own.indices[entry]), liking * discounts_[own.indices[entry]]);
       const std::span<const Neighbor> walk = walk_from(own.indices[entry]);
       const float walk_share = liking * static_cast<float>(mix_.blend);
       tallies.add(walk.size(), [=](std::size_t at) {

@@ -28,9 +28,7 @@ struct SetCosine {
 
 inline void check_regressions(double work, double bytes, std::size_t entries,
                               const SearchLimits& limits) {
-  const double most_work =
-      limits.max_work.value_or(std::max(3e10, 2e4 * static_cast<double>(entries)));
-  require_at_least("max_work", most_work, 0);
+  const double most_work = limits.work_for(entries);
   require_at_least("max_bytes", limits.max_bytes, 0);
   const auto refuse = [](double amount, std::string_view unit, double most, std::string_view name) {
     throw LimitExceeded{concat("learning the weights would take ", std::round(amount), " ", unit,
