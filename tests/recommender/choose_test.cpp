@@ -115,10 +115,14 @@ TEST_CASE("The default ranker's recall on real events", "[data]") {
   CHECK(recall(split_fifth(*folder / "ml-1m/ratings.dat", events)) >= 0.263);
   CHECK(recall(split_fifth(*folder / "online-retail/customer_item_quantity.csv", events)) >= 0.34);
 
-  const TrainAndTest sparse = split_fifth(*folder / "movietweetings/ratings.dat", events);
-  CHECK(
-      recall(sparse) >
-      evaluate_ranking(Popular{sparse.train}, {sparse.train, sparse.test}, {.n = 20}).recall.mean);
+  const auto lead_over_popular = [&](const char* file) {
+    const TrainAndTest data = split_fifth(*folder / file, events);
+    return recall(data) -
+           evaluate_ranking(Popular{data.train}, {data.train, data.test}, {.n = 20}).recall.mean;
+  };
+  CHECK(lead_over_popular("movietweetings/ratings.dat") > 0);
+  // Nearly full, so there is nothing to gain, and much to lose by learning its gaps.
+  CHECK_THAT(lead_over_popular("jester5k/ratings.csv"), near(0, 0.005));
 }
 
 TEST_CASE("The default ranker's nDCG on real ratings", "[data]") {

@@ -16,6 +16,18 @@ namespace nearkin::detail {
 /// What stands unless the validation users show something better.
 inline constexpr Mix usual_mix{.lambda = 1, .discount = 0.15, .blend = 0.5, .beta = 0.3};
 
+/// Where users have most of the catalog, the gaps say more about how the data were gathered than
+/// about taste. Learned weights would fit those gaps, and a hold-out has the same ones.
+[[nodiscard]] inline bool is_nearly_full(const Split& split) {
+  const TestableUsers users{split.train};
+  double items = 0;
+  for (Index item = 0; item < split.train.items(); ++item) {
+    items += split.train.by_item().degree(item) > 0 ? 1 : 0;
+  }
+  return 2 * static_cast<double>(users.entries + split.test.size()) >
+         static_cast<double>(users.count) * items;
+}
+
 /// Changes one setting of the best mix at a time, and keeps each change that helps the same
 /// validation users.
 class MixContest {
@@ -31,8 +43,13 @@ class MixContest {
                .fill = true,
                .execution = options.execution}},
         trial_{split.train, test_.users(), options},
-        best_{entrant(usual_mix)},
-        popular_{entrant({})} {
+        popular_{entrant({})},
+        best_{popular_} {
+    if (is_nearly_full(split)) {
+      for (const double beta : {0.0, 0.15, 0.3}) challenge(entrant({.blend = 1, .beta = beta}));
+      return;
+    }
+    best_ = entrant(usual_mix);
     for (std::size_t lambda = 0; lambda < RankerTrial::lambdas.size(); ++lambda) {
       vary([&](Mix& mix) { mix.lambda = lambda; }, usual_mix);
     }
@@ -95,8 +112,8 @@ class MixContest {
 
   RankingTest test_;
   RankerTrial trial_;
-  Entrant best_;
   Entrant popular_;
+  Entrant best_;
 };
 
 }  // namespace nearkin::detail

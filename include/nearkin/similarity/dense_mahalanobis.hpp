@@ -66,17 +66,13 @@ class DenseMahalanobis {
   }
 
  private:
-  static void require_finite(const Matrix& values, std::string_view name) {
-    for (Eigen::Index at = 0; at < values.size(); ++at) {
-      detail::require_finite(name, values.data()[at]);
-    }
-  }
-
   static Matrix cholesky(const Matrix& covariance) {
     detail::require(covariance.rows() == covariance.cols() && covariance.size() > 0,
                     "the covariance's shape",
                     detail::concat(covariance.rows(), " by ", covariance.cols()), "a square");
-    require_finite(covariance, "an entry of the covariance");
+    for (const Real value : covariance.reshaped()) {
+      detail::require_finite("an entry of the covariance", value);
+    }
     const Real rounding = Eigen::NumTraits<Real>::dummy_precision();
     detail::require(covariance.isApprox(covariance.transpose(), std::sqrt(rounding)),
                     "the covariance", "not symmetric", "a symmetric one");
@@ -94,12 +90,17 @@ class DenseMahalanobis {
 
   template <class Derived>
   [[nodiscard]] Column as_column(const Eigen::EigenBase<Derived>& vector) const {
-    const Matrix values = vector.derived().template cast<Real>();
-    detail::require(values.size() == root_.rows() && (values.rows() == 1 || values.cols() == 1),
+    const auto& values = vector.derived().eval();
+    const bool is_row = values.rows() == 1;
+    detail::require(values.size() == root_.rows() && (is_row || values.cols() == 1),
                     "the vector's shape", detail::concat(values.rows(), " by ", values.cols()),
                     detail::concat("one row or column of ", root_.rows()));
-    require_finite(values, "an entry of the vector");
-    return values.reshaped();
+    Column column(root_.rows());
+    for (Eigen::Index at = 0; at < column.size(); ++at) {
+      column[at] = static_cast<Real>(values.coeff(is_row ? 0 : at, is_row ? at : 0));
+      detail::require_finite("an entry of the vector", column[at]);
+    }
+    return column;
   }
 
   Matrix root_;
