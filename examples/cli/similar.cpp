@@ -56,8 +56,11 @@ void run_similar(Session& session) {
     }
   };
   if (one) {
-    add_matches(table, *one,
-                of_users ? model.similar_users(*one, filter) : model.similar_items(*one, filter));
+    const Matches<> matches =
+        of_users ? model.similar_users(*one, filter) : model.similar_items(*one, filter);
+    if (matches.empty())
+      session.remark("nothing to list; with --shrink 0, one shared entry is enough");
+    add_matches(table, *one, matches);
   } else {
     const std::vector<Matches<>> lists = of_users
                                              ? model.all_similar_users(filter, session.execution())

@@ -171,7 +171,7 @@ TEST_CASE("A search past its budgets is refused, with the cause and the way out"
   // 4e10 neighbors: past 2^31, and past any memory.
   CHECK_THROWS_WITH(
       find_neighbors(hub, Axis::users, Cosine{}, {.keep = all, .limits = {.max_work = 1e12}}),
-      says("Lower keep, or raise max_bytes"));
+      says("item 7, with 200000 entries. Lower keep, or raise max_bytes"));
 }
 
 TEST_CASE("Bad search options are named") {

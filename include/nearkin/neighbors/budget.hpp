@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstddef>
 #include <numeric>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "nearkin/core/error.hpp"
@@ -11,7 +13,7 @@
 
 namespace nearkin {
 
-/// The `LimitExceeded` for a search with too much work. It says who is the largest cause.
+/// The `LimitExceeded` for a search that is past a budget. It says who is the largest cause.
 struct TooMuchWork : LimitExceeded {
   TooMuchWork(const std::string& message, Axis hub_axis, Index hub_index)
       : LimitExceeded{message}, axis{hub_axis}, hub{hub_index} {}
@@ -39,6 +41,19 @@ namespace detail {
   return work;
 }
 
+[[nodiscard]] inline TooMuchWork blame_hub(const Scorer& scorer, std::string_view cause,
+                                           std::string_view way_out) {
+  const SparseRows& columns = scorer.columns();
+  Index hub = 0;
+  for (Index column = 1; column < columns.rows(); ++column) {
+    if (columns.degree(column) > columns.degree(hub)) hub = column;
+  }
+  const Axis axis = other(scorer.axis());
+  return {concat(cause, ". The largest hub is ", noun(axis), " ", hub, ", with ",
+                 columns.degree(hub), " entries. ", way_out),
+          axis, hub};
+}
+
 inline void check_work(const Scorer& scorer, const Plan& plan, const SearchOptions& options) {
   const SparseRows& columns = scorer.columns();
   const double limit = options.limits.work_for(columns.entries());
@@ -47,17 +62,11 @@ inline void check_work(const Scorer& scorer, const Plan& plan, const SearchOptio
   if (share <= 0) return;
   const double work = share * search_work(scorer, plan, limit / share);
   if (work <= limit) return;
-  Index hub = 0;
-  for (Index column = 1; column < columns.rows(); ++column) {
-    if (columns.degree(column) > columns.degree(hub)) hub = column;
-  }
-  const Axis axis = other(scorer.axis());
-  throw TooMuchWork{concat("comparing the ", noun(scorer.axis()), "s would take ", std::round(work),
-                           " steps, and the limit is ", limit, ". The largest hub is ", noun(axis),
-                           " ", hub, ", with ", columns.degree(hub),
-                           " entries. Leave hubs out with max_degree, compare the ", noun(axis),
-                           "s instead, or raise max_work"),
-                    axis, hub};
+  throw blame_hub(scorer,
+                  concat("comparing the ", noun(scorer.axis()), "s would take ", std::round(work),
+                         " steps, and the limit is ", limit),
+                  concat("Leave hubs out with max_degree, compare the ", noun(other(scorer.axis())),
+                         "s instead, or raise max_work"));
 }
 
 /// For each row that is searched, `most`, or the number of other rows that it meets if that is
@@ -83,9 +92,11 @@ inline void check_work(const Scorer& scorer, const Plan& plan, const SearchOptio
   const double bytes = std::accumulate(room.begin(), room.end(), 0.0) * sizeof(Neighbor);
   require_at_least("max_bytes", options.limits.max_bytes, 0);
   if (bytes > options.limits.max_bytes) {
-    throw LimitExceeded{concat("the neighbors of ", rows.rows(), " ", noun(scorer.axis()),
-                               "s would take ", bytes, " bytes, and the limit is ",
-                               options.limits.max_bytes, ". Lower keep, or raise max_bytes")};
+    throw blame_hub(
+        scorer,
+        concat("the neighbors of ", rows.rows(), " ", noun(scorer.axis()), "s would take ", bytes,
+               " bytes, and the limit is ", options.limits.max_bytes),
+        "Lower keep, or raise max_bytes");
   }
   return room;
 }
