@@ -10,6 +10,9 @@
 #include <vector>
 
 namespace nk = nearkin;
+
+namespace {
+
 using Model = nk::Recommender<int>;
 
 /// A request keeps the model that it began with, and the last one to finish frees it. The lock is
@@ -37,6 +40,8 @@ class Current {
 void fit_at_night(int day, const std::filesystem::path& file) {
   Model{nk::Dataset<int>::from_events({{1, 100}, {2, 100}, {2, 100 + day}})}.save(file);
 }
+
+}  // namespace
 
 int main() {
   const std::filesystem::path file = "server-example.nearkin";
