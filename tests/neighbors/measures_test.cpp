@@ -128,7 +128,37 @@ struct RatesHigher {
   }
 };
 
+/// A host's measure that adds up the library's sums in its own way: the smaller of each pair.
+struct AddsSmaller {
+  using Sums = Dot;
+  void add(Dot& sums, float x, float y) const { sums.dot += std::min(x, y); }
+  [[nodiscard]] float finish(Dot sums, Profile /*source*/, Profile /*target*/) const {
+    return 100 + sums.dot;
+  }
+};
+
+/// Rows of four entries, each a multiple of `step` up to `steps` of them, less `shift`.
+Ratings short_rows(Index rows, Index columns, Index steps, float step, float shift) {
+  detail::Random random{5};
+  SparseRows matrix{.columns = columns};
+  for (Index row = 0; row < rows; ++row) {
+    for (Index part = 0; part < 4; ++part) {
+      matrix.indices.push_back(part * columns / 4 + static_cast<Index>(random.below(columns / 4)));
+      matrix.values.push_back(static_cast<float>(1 + random.below(steps)) * step - shift);
+    }
+    matrix.offsets.push_back(matrix.indices.size());
+  }
+  return {std::move(matrix), Axis::users};
+}
+
 }  // namespace
+
+TEST_CASE("A row that meets few others is not misled by the sums along the way") {
+  // Negative terms make early sums higher than the last, and terms of 0 make them equal to it.
+  const Trial trial{{short_rows(400, 64, 5, 1, 3), Axis::users}, {}};
+  trial.check("cosine", Cosine{}, trial.stored(), oracle::cosine(Over::whole));
+  trial.check("jaccard", Jaccard{}, trial.stored(), oracle::tversky(1, 1));
+}
 
 TEST_CASE("Cosines agree with the oracle") {
   for_each_trial([](const Trial& trial) {
@@ -220,6 +250,31 @@ TEST_CASE("A host's measure with plain sums agrees with the oracle") {
       return (1 + oracle::sum(oracle::aligned(a, b), higher)) / oracle::count(a);
     });
   });
+}
+
+TEST_CASE("A measure's own way to add is used on every path") {
+  for_each_trial([](const Trial& trial) {
+    trial.check("smaller", AddsSmaller{}, trial.stored(), [](const Row& a, const Row& b) {
+      return 100 +
+             oracle::sum(oracle::aligned(a, b), [](double x, double y) { return std::min(x, y); });
+    });
+  });
+}
+
+TEST_CASE("Sums in bytes do not carry, on any scale") {
+  // Every value is near the top, where the sums are largest.
+  for (const auto& [top, step] :
+       {std::pair{1.0F, 0.0F}, {5, 1}, {6, 1}, {5, 0.5F}, {11, 1}, {12, 1}, {36, 1}}) {
+    SparseRows rows = random_ratings({20, 90, 0.97}).by_user();
+    for (std::size_t at = 0; at < rows.entries(); ++at)
+      rows.values[at] = at % 31 == 0 ? top - step : top;
+    const Ratings ratings{rows, Axis::users};
+    for (const double shrink : {0, 5}) {
+      INFO("up to " << top << " by " << step << ", shrink " << shrink);
+      const Trial trial{{ratings, Axis::users}, {.shrink = shrink}};
+      trial.check("cosine", Cosine{}, trial.stored(), oracle::cosine(Over::whole));
+    }
+  }
 }
 
 TEST_CASE("Mahalanobis agrees with an inverted covariance, at full rank and at none") {

@@ -105,13 +105,18 @@ TEST_CASE("The best of many candidates are those that a full sort gives") {
   detail::SearchScratch scratch;
   for (const Simd simd : kernel_paths()) {
     for (const std::size_t count : {0U, 1U, 15U, 33U, 64U, 129U, 1000U, 5000U}) {
-      for (const std::size_t wanted : {1U, 2U, 31U, 100U, 128U, 700U}) {
-        // Few values, so that most candidates tie; a zero is never kept.
-        std::vector<Neighbor> candidates(count + detail::key_padding);
+      for (const std::size_t wanted : {1U, 2U, 31U, 100U, 101U, 128U, 700U, 701U}) {
+        // With few values most candidates tie. A zero is never kept.
+        const Index levels = wanted % 2 == 0 ? 9 : 3000;
+        // So few count that the first floors leave too few.
+        const auto counts = [](Index at) { return at % 3 == 0; };
+        const auto index_at = [](Index at) { return at * 7919 % 5003; };
+        std::vector<float> scores(count + detail::score_block);
         std::vector<Neighbor> expected;
         for (Index at = 0; at < count; ++at) {
-          candidates[at] = {at * 7919 % 5003, static_cast<float>(random.below(9)) - 3};
-          if (std::abs(candidates[at].similarity) > 0) expected.push_back(candidates[at]);
+          scores[at] = static_cast<float>(random.below(levels)) - 3;
+          if (std::abs(scores[at]) > 0 && counts(at))
+            expected.push_back({index_at(at), scores[at]});
         }
         std::sort(expected.begin(), expected.end(), [](Neighbor a, Neighbor b) {
           return std::pair{-a.similarity, a.index} < std::pair{-b.similarity, b.index};
@@ -120,15 +125,23 @@ TEST_CASE("The best of many candidates are those that a full sort gives") {
 
         detail::TopK top{simd, wanted, scratch};
         top.start(detail::lowest_key({.negative = true}));
-        for (std::size_t first = 0; first < count; first += detail::TopK::batch) {
-          top.offer(&candidates[first], std::min(detail::TopK::batch, count - first));
-        }
+        top.offer_best(scores.data(), count, wanted,
+                       [&](Index at) { return detail::Candidate{index_at(at), counts(at)}; });
         top.sort();
         std::vector<Neighbor> found(wanted);
         found.resize(top.write(found, unknown));
         CHECK(same_rows(found, expected));
       }
     }
+  }
+}
+
+TEST_CASE("A stamp is above every cell, also once the stamps have run out") {
+  detail::Stamped cells{detail::Stamped::last_stamp - 2};
+  for (int use = 0; use < 4; ++use) {
+    std::uint64_t* const first = cells.start(1);
+    CHECK(*first < cells.stamp());
+    *first = cells.stamp() | 0xFFFF'FFFF;
   }
 }
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #ifdef __linux__
+#include <pthread.h>
 #include <sched.h>
 #endif
 
@@ -66,12 +67,26 @@ namespace detail {
   return static_cast<unsigned>(std::min<std::size_t>(wanted, tasks));
 }
 
+/// After an idle moment, Linux in a virtual machine often queues a new thread behind its parent,
+/// and takes some 10 ms to move it. This moves it at once, and leaves it free to run anywhere.
+inline void move_off_this_core([[maybe_unused]] std::thread& thread) {
+#ifdef __GLIBC__
+  cpu_set_t allowed;
+  const int here = sched_getcpu();
+  if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(static_cast<std::size_t>(here), &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+  pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+#endif
+}
+
 inline void run_on_new_threads(unsigned workers, const std::function<void(unsigned)>& work) {
   std::vector<std::thread> threads;
   threads.reserve(workers - 1);
   for (unsigned worker = 1; worker < workers; ++worker) {
     try {
-      threads.emplace_back(std::cref(work), worker);
+      move_off_this_core(threads.emplace_back(std::cref(work), worker));
     } catch (const std::exception&) {
       break;  // The workers that did start take over its tasks.
     }

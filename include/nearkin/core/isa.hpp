@@ -67,6 +67,12 @@ struct Portable {
 #endif
   }
 
+  /// Plain x86-64 has no instruction for this, and would call a function.
+  static std::size_t count_bits(std::uint8_t byte) {
+    constexpr std::uint64_t by_nibble = 0x4332'3221'3221'2110;
+    return (by_nibble >> (4U * (byte & 15U)) & 15U) + (by_nibble >> (4U * (byte >> 4U)) & 15U);
+  }
+
   /// Writes the chosen lanes side by side, and returns their number. It may overwrite a whole
   /// vector's room.
   static std::size_t compress(const Doubles& values, unsigned chosen, void* place) {
@@ -126,6 +132,10 @@ struct Avx2 {
     return static_cast<unsigned>(__builtin_ia32_movmskpd256(reinterpret_cast<Doubles>(a >= b)));
   }
 
+  NEARKIN_AVX2 static std::size_t count_bits(std::uint8_t byte) {
+    return static_cast<std::size_t>(__builtin_popcount(byte));
+  }
+
   NEARKIN_AVX2 static std::size_t compress(const Doubles& values, unsigned chosen, void* place) {
     Vector<std::int32_t, bytes> order;
     std::memcpy(&order, compressing_orders[chosen].data(), bytes);
@@ -164,6 +174,8 @@ struct Avx512 {
   NEARKIN_AVX512 static unsigned at_least(const Doubles& a, const Doubles& b) {
     return __builtin_ia32_cmppd512_mask(a, b, ordered_at_least, 0xFF, current_rounding);
   }
+
+  NEARKIN_AVX512 static std::size_t count_bits(std::uint8_t byte) { return Avx2::count_bits(byte); }
 
   NEARKIN_AVX512 static std::size_t compress(const Doubles& values, unsigned chosen, void* place) {
     // In a register, since compressing straight to memory is microcoded on Zen 4.

@@ -10,7 +10,7 @@
 
 namespace nearkin::detail {
 
-/// One vector register of floats, doubles or 16-bit integers, for kernels that are written once for
+/// One vector register of floats, doubles or integers, for kernels that are written once for
 /// every `Isa`.
 template <class T, class Isa>
 struct Lanes {
@@ -87,17 +87,24 @@ struct Lanes {
     return shuffle<0, Choice>(other, std::make_index_sequence<size>{});
   }
 
-  /// The sum of the lanes.
-  template <std::size_t Flip = size / 2>
+  /// Of all the lanes.
   [[nodiscard]] NEARKIN_KERNEL T sum() const {
-    if constexpr (Flip == 0) {
-      return native[0];
-    } else {
-      return (*this + swapped<Flip>()).template sum<Flip / 2>();
-    }
+    return fold([](const Lanes& a, const Lanes& b) NEARKIN_KERNEL { return a + b; });
+  }
+  [[nodiscard]] NEARKIN_KERNEL T largest() const {
+    return fold([](const Lanes& a, const Lanes& b) NEARKIN_KERNEL { return max(a, b); });
   }
 
  private:
+  template <std::size_t Flip = size / 2, class Combine>
+  [[nodiscard]] NEARKIN_KERNEL T fold(Combine combine) const {
+    if constexpr (Flip == 0) {
+      return native[0];
+    } else {
+      return combine(*this, swapped<Flip>()).template fold<Flip / 2>(combine);
+    }
+  }
+
   template <std::size_t Flip, std::size_t Choice, std::size_t... Lane>
   [[nodiscard]] NEARKIN_KERNEL Lanes shuffle(const Lanes& other,
                                              std::index_sequence<Lane...> /*lanes*/) const {

@@ -43,13 +43,40 @@ class Scratch {
   Buffer<T> values_;
 };
 
+/// An array of 64-bit cells whose high halves say which use wrote them, so that a new use need not
+/// clear it. The stamps rise, and are normal numbers both as floats and as the top of a double.
+class Stamped {
+ public:
+  static constexpr std::uint32_t first_stamp = 0x0080'0000;
+  static constexpr std::uint32_t last_stamp = 0x7F00'0000;
+
+  explicit Stamped(std::uint32_t stamp = first_stamp) : stamp_{stamp} {}
+
+  [[nodiscard]] std::uint64_t* start(std::size_t count) {
+    if (cells_.size() < count || stamp_ == last_stamp) cells_.assign(count, 0);
+    stamp_ = stamp_ == last_stamp ? first_stamp : stamp_ + 1;
+    return cells_.data();
+  }
+
+  /// An empty cell of this use.
+  [[nodiscard]] std::uint64_t stamp() const { return std::uint64_t{stamp_} << 32U; }
+
+ private:
+  Buffer<std::uint64_t> cells_;
+  std::uint32_t stamp_;
+};
+
 /// A score and the number of neighbors behind it, so that one vector addition updates both.
 using Tally = float __attribute__((vector_size(8)));
 
 /// What one thread needs to find the neighbors of a vector.
 struct SearchScratch {
   Zeroed<std::byte> sums;
-  Scratch<std::byte> candidates;
+  Stamped cells{};
+  Scratch<Index> reached;
+  Scratch<float> running;
+  Scratch<std::byte> profiles;
+  Scratch<float> scores;
   Scratch<float> prepared;
   Scratch<double> keys;
 };

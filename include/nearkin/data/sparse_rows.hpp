@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "nearkin/core/buffer.hpp"
+#include "nearkin/core/execution.hpp"
 #include "nearkin/core/index.hpp"
 
 namespace nearkin {
@@ -69,31 +71,63 @@ struct SparseRows {
 
 namespace detail {
 
-/// Transposes `count` rows, where `row_at(i)` gives the i-th as a `VectorView`.
+/// Transposes `count` rows, where `row_at(i)` gives the i-th as a `VectorView`. They are cut into
+/// `parts`, which may run at once; each needs 8 bytes a column.
 template <class RowAt>
-[[nodiscard]] SparseRows transpose(Index count, Index columns, RowAt row_at) {
+[[nodiscard]] SparseRows transpose(Index count, Index columns, RowAt row_at, unsigned parts = 1,
+                                   const Execution& execution = {}) {
+  std::vector<std::vector<std::size_t>> places(parts);
+  for (std::vector<std::size_t>& part : places) part.resize(columns);
+  const auto for_each_row = [&](auto visit) {
+    parallel_for(execution, "sorting entries", parts, parts,
+                 [&](std::size_t part, unsigned /*worker*/) {
+                   const std::size_t last = count * (part + 1) / parts;
+                   for (auto row = static_cast<Index>(count * part / parts); row < last; ++row) {
+                     visit(row, row_at(row), places[part].data());
+                   }
+                 });
+  };
+  for_each_row([](Index /*row*/, const VectorView& vector, std::size_t* counts) {
+    for (const Index column : vector.indices) ++counts[column];
+  });
   SparseRows result{.columns = count,
                     .offsets = std::vector<std::size_t>(std::size_t{columns} + 1)};
-  for (Index row = 0; row < count; ++row) {
-    for (const Index column : row_at(row).indices) ++result.offsets[column + 1];
+  std::size_t entries = 0;
+  for (Index column = 0; column < columns; ++column) {
+    for (std::vector<std::size_t>& part : places) entries += std::exchange(part[column], entries);
+    result.offsets[column + 1] = entries;
   }
-  std::partial_sum(result.offsets.begin(), result.offsets.end(), result.offsets.begin());
-  result.indices.resize(result.offsets.back());
-  result.values.resize(result.offsets.back());
-  std::vector<std::size_t> next = result.offsets;
-  for (Index row = 0; row < count; ++row) {
-    const VectorView vector = row_at(row);
+  result.indices.resize(entries);
+  result.values.resize(entries);
+  for_each_row([indices = result.indices.data(), values = result.values.data()](
+                   Index row, const VectorView& vector, std::size_t* next) {
     for (std::size_t entry = 0; entry < vector.size(); ++entry) {
       const std::size_t place = next[vector.indices[entry]]++;
-      result.indices[place] = row;
-      result.values[place] = vector.values[entry];
+      indices[place] = row;
+      values[place] = vector.values[entry];
     }
-  }
+  });
   return result;
 }
 
-[[nodiscard]] inline SparseRows transpose(const SparseRows& matrix) {
-  return transpose(matrix.rows(), matrix.columns, [&](Index row) { return matrix[row]; });
+/// How many parts are worth their threads and their memory.
+[[nodiscard]] inline unsigned parts_to_transpose(const SparseRows& matrix,
+                                                 const Execution& execution) {
+  constexpr std::size_t entries_worth_a_thread = 100'000;
+  return worker_count(
+      execution, matrix.entries() / std::max<std::size_t>(entries_worth_a_thread, matrix.columns));
+}
+
+[[nodiscard]] inline SparseRows transpose(const SparseRows& matrix,
+                                          const Execution& execution = {.threads = 1}) {
+  return transpose(
+      matrix.rows(), matrix.columns, [&](Index row) { return matrix[row]; },
+      parts_to_transpose(matrix, execution), execution);
+}
+
+/// How many rows make a task of about this many entries.
+[[nodiscard]] inline std::size_t rows_per_task(const SparseRows& matrix, std::size_t entries) {
+  return 1 + matrix.rows() / (1 + matrix.entries() / entries);
 }
 
 }  // namespace detail

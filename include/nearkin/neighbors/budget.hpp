@@ -30,7 +30,7 @@ namespace detail {
   const SparseRows& columns = scorer.columns();
   double work = 0;
   for (Index column = 0; column < columns.rows(); ++column) {
-    work += std::pow(static_cast<double>(columns.degree(column)), 2);
+    work += static_cast<double>(columns.degree(column) * columns.degree(column));
   }
   for (std::size_t at = plan.head + 1; at < plan.order.size() && work > enough; ++at) {
     if (!scorer.are_twins(plan.order[at - 1], plan.order[at])) continue;

@@ -2,8 +2,7 @@
 
 #include <array>
 #include <cstddef>
-#include <cstring>
-#include <optional>
+#include <cstdint>
 #include <span>
 #include <utility>
 #include <vector>
@@ -20,11 +19,12 @@ class DensePanel final : public Panel {
 
  public:
   DensePanel(const Scorer& scorer, const PairScores<M, Sums>& scores,
-             const std::optional<Stars>& stars, Simd simd)
-      : cells_{scorer, stars, simd},
+             std::span<const std::int16_t> units, Simd simd)
+      : cells_{scorer, units, simd},
+        simd_{simd},
         scores_{&scores},
         is_cut_by_target_{scorer.rules().cut == Cut::target},
-        profiles_(cells_.width(), scores.profiles.front()) {}
+        profiles_(widest_panel, scores.profiles.front()) {}
 
   void load(std::span<const Index> rows) override {
     cells_.load(rows);
@@ -33,18 +33,14 @@ class DensePanel final : public Panel {
     }
   }
 
-  [[nodiscard]] Scores score(Index source, Index next) override {
-    cells_.prefetch_source(next);
-    cells_.sum(source, sums_);
-    const Profile& own = scores_->profiles[source];
-    finish<false>(own, outward_);
-    if constexpr (Symmetric<M>) {
-      return {outward_.data(), outward_.data()};
+  [[nodiscard]] Scores score(std::span<const Index> sources) override {
+    if constexpr (SingleSum<M, Sums>) {
+      dispatch(simd_, [&]<class Isa>(Isa) NEARKIN_KERNEL { score_each(sources); });
     } else {
-      finish<true>(own, inward_);
-      if (is_cut_by_target_) return {inward_.data(), outward_.data()};
-      return {outward_.data(), inward_.data()};
+      score_each(sources);
     }
+    if constexpr (Symmetric<M>) return {&outward_, &outward_};
+    return is_cut_by_target_ ? Scores{&inward_, &outward_} : Scores{&outward_, &inward_};
   }
 
  private:
@@ -54,26 +50,36 @@ class DensePanel final : public Panel {
     return {sums_[Field][lane]...};
   }
 
-  /// A loop of a fixed length into a local array is one that compilers vectorize at -O2.
+  NEARKIN_KERNEL void score_each(std::span<const Index> sources) {
+    for (std::size_t at = 0; at < sources.size(); ++at) {
+      if (at + 1 < sources.size()) cells_.prefetch_source(sources[at + 1]);
+      cells_.sum(sources[at], sums_);
+      const Profile& own = scores_->profiles[sources[at]];
+      finish<false>(own, outward_[at].data());
+      if constexpr (!Symmetric<M>) finish<true>(own, inward_[at].data());
+    }
+  }
+
+  /// A loop of a fixed length is one that compilers vectorize at -O2.
   template <bool Inward>
-  void finish(const Profile& own, std::array<float, widest_panel>& results) const {
+  NEARKIN_KERNEL void finish(const Profile& own, float* __restrict results) const {
     constexpr std::size_t block = 32;
     for (std::size_t first = 0; first < cells_.width(); first += block) {
-      std::array<float, block> found;  // NOLINT(*-member-init): filled below
       const Profile* const profiles = profiles_.data() + first;
+#pragma GCC ivdep
       for (std::size_t lane = 0; lane < block; ++lane) {
         const Sums sums = sums_of(first + lane, std::make_index_sequence<field_count<Sums>>{});
-        found[lane] = Inward ? (*scores_)(sums.mirrored(), profiles[lane], own)
-                             : (*scores_)(sums, own, profiles[lane]);
+        results[first + lane] =
+            scores_->template score<Inward>(Inward ? sums.mirrored() : sums, own, profiles[lane]);
       }
-      std::memcpy(results.data() + first, found.data(), sizeof found);
     }
   }
 
   alignas(64) PanelSums<Sums> sums_{};
-  alignas(64) std::array<float, widest_panel> outward_{};
-  alignas(64) std::array<float, widest_panel> inward_{};
+  alignas(64) Block outward_{};
+  alignas(64) Block inward_{};
   PanelCells<Sums> cells_;
+  Simd simd_;
   const PairScores<M, Sums>* scores_;
   bool is_cut_by_target_;
   std::vector<Profile> profiles_;

@@ -44,6 +44,9 @@ class HeadSearch {
     const unsigned workers = worker_count(execution, most_tasks);
     const std::size_t parts =
         1 + std::size_t{8} * (workers - 1) / std::max<std::size_t>(tiles_.size(), 1);
+    const std::optional<Stars> stars = scorer_->stars();
+    const Buffer<std::int16_t> units =
+        stars ? in_units(scorer_->prepared_entries(), *stars, execution) : Buffer<std::int16_t>{};
     std::vector<std::unique_ptr<Panel>> panels(workers);
     std::vector<SearchScratch> scratch(workers);
     parallel_for(execution, "comparing long rows", tiles_.size() * parts, workers,
@@ -51,7 +54,7 @@ class HeadSearch {
                    const Tile& tile = tiles_[task / parts];
                    const std::size_t first = tile.sources.size() * (task % parts) / parts;
                    const std::size_t last = tile.sources.size() * (task % parts + 1) / parts;
-                   if (!panels[worker]) panels[worker] = scorer_->make_panel(simd_);
+                   if (!panels[worker]) panels[worker] = scorer_->make_panel(simd_, units);
                    TopK top{simd_, keep, scratch[worker]};
                    search({tile.rows, tile.sources.subspan(first, last - first)}, *panels[worker],
                           pools, top);
@@ -74,60 +77,97 @@ class HeadSearch {
     }
   }
 
-  using Floats = Lanes<float, Portable>;
+  /// Bit j of mask i stands for source i and lane j; once transposed, for lane i and source j.
+  using Masks = std::array<std::uint64_t, widest_panel>;
 
-  /// Bit i is set if `scores[i]` reaches `floors(i)`.
-  template <class Floors>
-  [[nodiscard]] NEARKIN_KERNEL std::uint64_t reaching(const float* scores, Floors floors) const {
-    constexpr std::size_t block = 32;
-    std::uint64_t lanes = 0;
-    for (std::size_t first = 0; first < width_; first += block) {
-      std::uint64_t found = 0;
-#pragma GCC unroll 8
-      for (std::size_t lane = 0; lane < block; lane += Floats::size) {
-        found |= at_least(Floats::load(scores + first + lane), floors(first + lane)) << lane;
+  static void transpose_bits(Masks& masks) {
+    std::uint64_t low = ~std::uint32_t{0};
+#pragma GCC unroll 6
+    for (std::size_t gap = widest_panel / 2; gap > 0; gap /= 2, low ^= low << gap) {
+      for (std::size_t first = 0; first < widest_panel; first += 2 * gap) {
+        for (std::size_t at = first; at < first + gap; ++at) {
+          const std::uint64_t swapped = (masks[at] >> gap ^ masks[at + gap]) & low;
+          masks[at] ^= swapped << gap;
+          masks[at + gap] ^= swapped;
+        }
       }
-      lanes |= found << first;
     }
-    return lanes;
+  }
+
+  struct Admitted {
+    Masks by_source{};
+    Masks by_lane{};
+  };
+
+  /// Which scores reach the floors of the pools that they are for.
+  [[nodiscard]] Admitted admit(const Tile& block, Panel::Scores scores, const Pools& pools) const {
+    alignas(64) std::array<float, widest_panel> floors{};
+    for (std::size_t lane = 0; lane < block.rows.size(); ++lane) {
+      floors[lane] = neighbor_of(pools.floor(block.rows[lane])).similarity;
+    }
+    Admitted admitted;
+    dispatch(simd_, [&]<class Isa>(Isa) NEARKIN_KERNEL {
+      using Floats = Lanes<float, Isa>;
+      // A source meets only the lanes that come before it.
+      std::size_t earlier =
+          ranks_[block.rows.back()] < ranks_[block.sources.front()] ? block.rows.size() : 0;
+      for (std::size_t at = 0; at < block.sources.size(); ++at) {
+        const Index source = block.sources[at];
+        while (earlier < block.rows.size() && ranks_[block.rows[earlier]] < ranks_[source])
+          ++earlier;
+        const Floats own_floor{neighbor_of(pools.floor(source)).similarity};
+        std::uint64_t by_source = 0;
+        std::uint64_t by_lane = 0;
+#pragma GCC unroll 16
+        for (std::size_t lane = 0; lane < widest_panel; lane += Floats::size) {
+          by_source |=
+              std::uint64_t{at_least(Floats::load(&(*scores.for_source)[at][lane]), own_floor)}
+              << lane;
+          by_lane |= std::uint64_t{at_least(Floats::load(&(*scores.for_lane)[at][lane]),
+                                            Floats::load(&floors[lane]))}
+                     << lane;
+        }
+        const std::uint64_t open = ~std::uint64_t{0} >> (widest_panel - earlier);
+        admitted.by_source[at] = by_source & open;
+        admitted.by_lane[at] = by_lane & open;
+      }
+    });
+    transpose_bits(admitted.by_lane);
+    return admitted;
+  }
+
+  /// Adds to the pool of each of `owners` the `others` that its mask names.
+  template <class ScoreOf>
+  static void add_admitted(std::span<const Index> owners, std::span<const Index> others,
+                           const Masks& masks, ScoreOf score_of, Pools& pools, TopK& top) {
+    std::uint64_t takers = 0;
+    for (std::size_t at = 0; at < owners.size(); ++at)
+      takers |= std::uint64_t{masks[at] != 0} << at;
+    for (std::uint64_t rest = takers; rest != 0; rest &= rest - 1)
+      pools.prefetch_room(owners[lowest_bit(rest)]);
+    for (; takers != 0; takers &= takers - 1) {
+      const std::size_t owner = lowest_bit(takers);
+      pools.add(owners[owner], masks[owner], top,
+                [&](std::size_t other) { return Neighbor{others[other], score_of(owner, other)}; });
+    }
   }
 
   void search(const Tile& tile, Panel& panel, Pools& pools, TopK& top) const {
     panel.load(tile.rows);
-    std::array<float, widest_panel> floors{};
-    for (std::size_t lane = 0; lane < tile.rows.size(); ++lane) {
-      floors[lane] = neighbor_of(pools.floor(tile.rows[lane])).similarity;
-    }
-    std::size_t earlier = 0;  // A source meets only the lanes that come before it.
-    for (std::size_t at = 0; at < tile.sources.size(); ++at) {
-      const auto ahead = [&](std::size_t steps) {
-        return tile.sources[std::min(at + steps, tile.sources.size() - 1)];
-      };
-      const Index source = tile.sources[at];
-      pools.prefetch(ahead(1), ahead(2));
-      while (earlier < tile.rows.size() && ranks_[tile.rows[earlier]] < ranks_[source]) ++earlier;
-      const std::uint64_t open = ~std::uint64_t{0} >> (64 - earlier);
-      const Floats own_floor{neighbor_of(pools.floor(source)).similarity};
-
-      const Panel::Scores scores = panel.score(source, ahead(1));
-
-      std::uint64_t lanes =
-          open & reaching(scores.for_source, [&](std::size_t) { return own_floor; });
-      if (lanes != 0) {
-        Pools::Adder pool{pools, source, top};
-        for (; lanes != 0; lanes &= lanes - 1) {
-          const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
-          pool.add({tile.rows[lane], scores.for_source[lane]});
-        }
-      }
-      lanes = open & reaching(scores.for_lane,
-                              [&](std::size_t lane) { return Floats::load(&floors[lane]); });
-      for (; lanes != 0; lanes &= lanes - 1) {
-        const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
-        Pools::Adder pool{pools, tile.rows[lane], top};
-        pool.add({source, scores.for_lane[lane]});
-        floors[lane] = neighbor_of(pool.floor()).similarity;
-      }
+    for (std::size_t first = 0; first < tile.sources.size(); first += widest_panel) {
+      const auto sources =
+          tile.sources.subspan(first, std::min(widest_panel, tile.sources.size() - first));
+      for (const Index source : sources) pools.prefetch_state(source);
+      const Panel::Scores scores = panel.score(sources);
+      const Admitted admitted = admit({tile.rows, sources}, scores, pools);
+      add_admitted(
+          sources, tile.rows, admitted.by_source,
+          [&](std::size_t source, std::size_t lane) { return (*scores.for_source)[source][lane]; },
+          pools, top);
+      add_admitted(
+          tile.rows, sources, admitted.by_lane,
+          [&](std::size_t lane, std::size_t source) { return (*scores.for_lane)[source][lane]; },
+          pools, top);
     }
   }
 

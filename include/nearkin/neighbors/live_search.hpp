@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <utility>
 #include <vector>
 
@@ -15,7 +14,9 @@ namespace nearkin::detail {
 class LiveSearch {
  public:
   LiveSearch(std::shared_ptr<const Scorer> scorer, Simd simd)
-      : scorer_{std::move(scorer)}, columns_{prepared_columns(*scorer_)}, simd_{resolve(simd)} {}
+      : scorer_{std::move(scorer)},
+        columns_{scorer_->prepare_columns({}, {.threads = 1})},
+        simd_{resolve(simd)} {}
 
   /// `self` is left out, and may be `unknown`.
   [[nodiscard]] std::vector<Neighbor> nearest(const VectorView& vector, std::int64_t keep,
@@ -23,7 +24,7 @@ class LiveSearch {
     std::vector<Neighbor> neighbors(at_most(keep, scorer_->rows().rows()));
     TopK top{simd_, neighbors.size() + 1, scratch};
     top.start(lowest_key(scorer_->rules()));
-    scorer_->offer_neighbors(vector, columns_ ? *columns_ : scorer_->columns(), top, scratch);
+    scorer_->offer_neighbors(vector, columns_, top, scratch);
     top.sort();
     neighbors.resize(top.write(neighbors, self));
     return neighbors;
@@ -31,7 +32,7 @@ class LiveSearch {
 
  private:
   std::shared_ptr<const Scorer> scorer_;
-  std::optional<SparseRows> columns_;
+  PreparedColumns columns_;
   Simd simd_;
 };
 

@@ -21,22 +21,27 @@ class MeasureScorer final : public Scorer {
       : Scorer{vectors.ratings(), vectors.axis(), rules},
         scores_{measure, static_cast<float>(rules.min_overlap), static_cast<float>(rules.shrink)} {
     if (detail::changes_values(measure)) prepared_values().resize(rows().entries());
+    scores_.profiles.reserve(whole_blocks(rows().rows()));
     scores_.profiles.resize(rows().rows());
-    constexpr std::size_t entries_per_task = 100'000;
-    const std::size_t chunk = 1 + rows().rows() / (1 + rows().entries() / entries_per_task);
-    parallel_chunks(vectors.execution(), "preparing vectors", rows().rows(), chunk,
-                    [&](std::size_t first, std::size_t last) {
+    parallel_chunks(vectors.execution(), "preparing vectors", rows().rows(),
+                    rows_per_task(rows(), 100'000), [&](std::size_t first, std::size_t last) {
                       for (auto row = static_cast<Index>(first); row < last; ++row)
                         prepare_row(row);
                     });
+    if constexpr (SingleSum<M, Sums>) {
+      if (rows().rows() > 0)
+        scores_.profiles.resize(whole_blocks(rows().rows()), scores_.profiles.back());
+    }
     if constexpr (uses_panels) {
-      if constexpr (IntegerSums<Sums>) {
-        const auto degree =
-            std::same_as<Sums, Overlap> ? std::nullopt : std::optional{highest_degree<Sums>};
-        stars_ = as_stars(*this, degree, vectors.execution());
+      if constexpr (std::same_as<Sums, Overlap>) {
+        stars_ = Stars{};
+      } else if constexpr (IntegerSums<Sums>) {
+        stars_ = as_stars(prepared_entries(), highest_degree<Sums>);
       }
     }
   }
+
+  [[nodiscard]] std::optional<Stars> stars() const override { return stars_; }
 
   [[nodiscard]] PanelShape panel_shape([[maybe_unused]] Simd simd) const override {
     if constexpr (uses_panels) {
@@ -46,9 +51,11 @@ class MeasureScorer final : public Scorer {
     }
   }
 
-  [[nodiscard]] std::unique_ptr<Panel> make_panel([[maybe_unused]] Simd simd) const override {
+  [[nodiscard]] std::unique_ptr<Panel> make_panel(
+      [[maybe_unused]] Simd simd,
+      [[maybe_unused]] std::span<const std::int16_t> units) const override {
     if constexpr (uses_panels) {
-      return std::make_unique<DensePanel<M, Sums>>(*this, scores_, stars_, simd);
+      return std::make_unique<DensePanel<M, Sums>>(*this, scores_, units, simd);
     } else {
       return nullptr;
     }
@@ -69,7 +76,7 @@ class MeasureScorer final : public Scorer {
     }
   }
 
-  void offer_neighbors(const VectorView& source, const SparseRows& prepared_columns, TopK& top,
+  void offer_neighbors(const VectorView& source, const PreparedColumns& columns, TopK& top,
                        SearchScratch& scratch) const override {
     const bool stored = source.row != unknown;
     const VectorView vector =
@@ -79,15 +86,33 @@ class MeasureScorer final : public Scorer {
         stored ? scores_.profiles[source.row] : profile_of(scores_.measure, vector, source);
     if constexpr (!Symmetric<M>) {
       if (rules().cut == Cut::target) {
-        Scatter<M, Sums, true>{scores_, prepared_columns, scratch}.offer(vector, own, top);
+        Scatter<M, Sums, true>{scores_, columns, scratch}.offer(vector, own, top);
         return;
       }
     }
-    Scatter<M, Sums, false>{scores_, prepared_columns, scratch}.offer(vector, own, top);
+    Scatter<M, Sums, false>{scores_, columns, scratch}.offer(vector, own, top);
   }
 
  private:
-  static constexpr bool uses_panels = PanelledSums<Sums>;
+  static constexpr bool uses_panels = PanelledSums<Sums> && AddsInLanes<M, Sums>;
+
+  [[nodiscard]] Buffer<std::byte> profiles_of(
+      [[maybe_unused]] std::span<const Index> rows,
+      [[maybe_unused]] const Execution& execution) const override {
+    Buffer<std::byte> bytes;
+    if constexpr (SingleSum<M, Sums>) {
+      constexpr std::size_t size = sizeof(ProfileOf<M>);
+      bytes.resize(rows.size() * size);
+      parallel_chunks(execution, "preparing vectors", rows.size(), 1U << 19U,
+                      [rows, from = scores_.profiles.data(), to = bytes.data()](std::size_t first,
+                                                                                std::size_t last) {
+                        for (std::size_t at = first; at < last; ++at) {
+                          std::memcpy(to + at * size, from + rows[at], size);
+                        }
+                      });
+    }
+    return bytes;
+  }
 
   void prepare_row(Index row) {
     const VectorView raw = rows()[row];
@@ -109,10 +134,11 @@ template <Measure M>
     const auto with = [&]<class Sums>(std::type_identity<Sums>) {
       return Owned{new MeasureScorer<Bound, Sums>{bound, vectors, rules}};
     };
-    if constexpr (std::same_as<Own, Dot>) {
+    constexpr bool is_plain_dot = std::same_as<Own, Dot> && !MeasureAdds<Bound, Own>;
+    if constexpr (is_plain_dot) {
       if (rules.shrink > 0 || rules.min_overlap > 1) return with(std::type_identity<CountedDot>{});
     }
-    constexpr bool enough = std::same_as<Own, Dot> || HasCount<Own>;
+    constexpr bool enough = is_plain_dot || HasCount<Own>;
     return with(std::type_identity<std::conditional_t<enough, Own, WithCount<Own>>>{});
   });
 }

@@ -1,13 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 
-#include "nearkin/neighbors/kernels/panel_sums.hpp"
-#include "nearkin/neighbors/stars.hpp"
+#include "nearkin/neighbors/kernels/star_sums.hpp"
 
 namespace nearkin::detail {
 
@@ -27,19 +27,27 @@ class PanelCells {
             width * field_count<Sums> * (holds_stars ? 2 : sizeof(Scalar)), !has_marks};
   }
 
-  PanelCells(const Scorer& scorer, const std::optional<Stars>& stars, Simd simd)
+  PanelCells(const Scorer& scorer, std::span<const std::int16_t> units, Simd simd)
       : scorer_{&scorer},
-        stars_{stars ? &*stars : nullptr},
+        stars_{scorer.stars()},
+        units_{units.data()},
         simd_{simd},
-        width_{shape(simd, stars.has_value()).width},
+        width_{shape(simd, stars_.has_value()).width},
         marks_{(layers - 1) * width_ * scorer.rows().columns},
-        floats_(stars ? 0 : layers * width_ * scorer.rows().columns, 0),
-        bytes_(stars ? layers * width_ * scorer.rows().columns : 0, 0) {}
+        floats_(stars_ ? 0 : layers * width_ * scorer.rows().columns, 0),
+        bytes_(stars_ ? layers * width_ * scorer.rows().columns : 0, 0) {}
 
   [[nodiscard]] std::size_t width() const { return width_; }
 
   void load(std::span<const Index> rows) {
-    write(0);
+    std::size_t entries = 0;
+    for (const Index row : rows_) entries += scorer_->rows().degree(row);
+    if (entries > scorer_->rows().columns) {
+      std::fill(floats_.begin(), floats_.end(), Scalar{});
+      std::fill(bytes_.begin(), bytes_.end(), std::uint8_t{});
+    } else {
+      write(0);
+    }
     rows_ = rows;
     write(1);
   }
@@ -47,19 +55,21 @@ class PanelCells {
   NEARKIN_KERNEL void prefetch_source(Index source) const {
     const VectorView row = scorer_->prepared_row(source);
     __builtin_prefetch(row.indices.data());
-    if (stars_ != nullptr) {
-      __builtin_prefetch(halves(source));
+    if (stars_) {
+      __builtin_prefetch(units_of(source));
     } else {
       __builtin_prefetch(row.values.data());
     }
   }
 
-  void sum(Index source, PanelSums<Sums>& results) const {
+  [[gnu::noinline]] void sum(Index source, PanelSums<Sums>& results) const {
     const VectorView row = scorer_->prepared_row(source);
     if constexpr (IntegerSums<Sums>) {
-      if (stars_ != nullptr) {
-        sum_stars<Sums>(simd_, {row.indices.data(), halves(source), row.size(), stars_->run},
-                        bytes_.data(), bytes_.data() + marks_, &results);
+      if (stars_) {
+        sum_stars<Sums>(simd_, *stars_,
+                        {row.indices.data(), units_of(source), row.size(), bytes_.data(),
+                         bytes_.data() + marks_},
+                        results);
         return;
       }
     }
@@ -69,17 +79,17 @@ class PanelCells {
   }
 
  private:
-  [[nodiscard]] const std::int16_t* halves(Index row) const {
-    return stars_->halves.data() + scorer_->rows().offsets[row];
+  [[nodiscard]] const std::int16_t* units_of(Index row) const {
+    return units_ + scorer_->rows().offsets[row];
   }
 
   /// Writes the rows in (1), or wipes them out (0).
   void write(int present) {
     for (std::size_t lane = 0; lane < rows_.size(); ++lane) {
       const VectorView row = scorer_->prepared_row(rows_[lane]);
-      if (stars_ != nullptr) {
+      if (stars_) {
         write_row(bytes_.data() + byte_of_row(lane, register_bytes(simd_)), row.indices,
-                  halves(rows_[lane]), present);
+                  units_of(rows_[lane]), present);
       } else {
         write_row(floats_.data() + lane, row.indices, row.values.data(), present);
       }
@@ -99,7 +109,8 @@ class PanelCells {
   }
 
   const Scorer* scorer_;
-  const Stars* stars_;
+  std::optional<Stars> stars_;
+  const std::int16_t* units_;
   Simd simd_;
   std::size_t width_;
   std::size_t marks_;  // Where they start.

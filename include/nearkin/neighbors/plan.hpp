@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <iterator>
 #include <span>
 #include <utility>
 #include <vector>
@@ -28,16 +29,14 @@ class CostModel {
   CostModel(const Scorer& scorer, Simd simd, std::size_t rows)
       : matrix_{&scorer.rows()},
         shape_{scorer.panel_shape(simd)},
-        degrees_(scorer.columns().rows()),
+        columns_{&scorer.columns()},
         rows_{static_cast<double>(rows)},
         entries_{static_cast<double>(matrix_->entries())} {
-    for (Index column = 0; column < degrees_.size(); ++column) {
-      degrees_[column] = static_cast<Index>(scorer.columns().degree(column));
-    }
     const auto bytes = static_cast<double>(shape_.column_bytes);
     const double registers =
         static_cast<double>(shape_.sum_bytes) / static_cast<double>(register_bytes(simd));
-    entry_cost_ = std::max(1 + registers, bytes / bytes_per_cycle(bytes * matrix_->columns));
+    entry_cost_ = std::max(1 + (shape_.is_dot ? 0.6 : 1) * registers,
+                           bytes / bytes_per_cycle(bytes * matrix_->columns));
   }
 
   /// Moves these rows to the head, and returns the cycles that this saves.
@@ -47,9 +46,7 @@ class CostModel {
     double saved = -entries_ * entry_cost_ -
                    rows_ * (source_cost + static_cast<double>(shape_.width) * finish_cost);
     for (const Index row : tile) {
-      std::size_t meetings = 0;
-      for (const Index column : (*matrix_)[row].indices) meetings += degrees_[column]--;
-      const auto work = static_cast<double>(meetings);
+      const double work = meetings_of(row) * entries_ / static_cast<double>(matrix_->entries());
       const double reached = rows_ * -std::expm1(-work / rows_);
       saved += 2 * (work * scatter_cost + reached * (finish_cost + listing_cost));
       // The pools take in nearly every pair at first, and fewer as their floors rise.
@@ -66,13 +63,27 @@ class CostModel {
 
  private:
   // Measured on Zen 3. The total changes slowly around the best head, so they need not be exact.
-  static constexpr double source_cost = 100;
+  static constexpr double source_cost = 80;
   static constexpr double listing_cost = 2;
-  static constexpr double pooling_cost = 30;
+  static constexpr double pooling_cost = 20;
   // For a keep of 100. The real one must not sway the plan.
   static constexpr double usual_room = 300;
   static constexpr double usual_intake = 400;
   static constexpr double copy_cost = 20;
+
+  /// With all the rows, from a sample of its columns.
+  [[nodiscard]] double meetings_of(Index row) const {
+    constexpr std::size_t most_samples = 16;
+    const std::span<const Index> columns = (*matrix_)[row].indices;
+    const std::size_t samples = std::min(columns.size(), most_samples);
+    std::size_t meetings = 0;
+    for (std::size_t sample = 0; sample < samples; ++sample) {
+      // Rows start at different places, so that a tile's samples cover all the columns.
+      meetings +=
+          columns_->degree(columns[(sample * columns.size() + row % columns.size()) / samples]);
+    }
+    return static_cast<double>(meetings * columns.size()) / static_cast<double>(samples);
+  }
 
   /// From the second-level cache, the third, and memory.
   static double bytes_per_cycle(double panel_bytes) {
@@ -82,7 +93,7 @@ class CostModel {
 
   const SparseRows* matrix_;
   PanelShape shape_;
-  std::vector<Index> degrees_;  // Of each column, in the rows that are left.
+  const SparseRows* columns_;
   double rows_;
   double entries_;
   double entry_cost_ = 0;
@@ -123,34 +134,46 @@ class CostModel {
   return head;
 }
 
+/// Adds these rows of one entry, by column and value. Twins are then side by side.
+inline void append_singles(const Scorer& scorer, std::span<const Index> singles,
+                           std::vector<Index>& order) {
+  std::vector<std::uint8_t> is_waiting(scorer.rows().rows());
+  for (const Index row : singles) is_waiting[row] = 1;
+  Scratch<RankKey> room;
+  for (const Index single : singles) {
+    if (is_waiting[single] == 0) continue;
+    const VectorView holders = scorer.columns()[scorer.rows()[single].indices.front()];
+    RankKey* const keys = room.at_least(holders.size() + 1);
+    std::size_t count = 0;
+    for (std::size_t entry = 0; entry < holders.size(); ++entry) {
+      keys[count] = rank_key(holders.values[entry], holders.indices[entry]);
+      count += std::exchange(is_waiting[holders.indices[entry]], std::uint8_t{0});
+    }
+    std::sort(keys, keys + count, std::greater{});
+    std::transform(keys, keys + count, std::back_inserter(order), key_index);
+  }
+}
+
 /// `head` may be any rows that have entries, if the measure can use panels.
 [[nodiscard]] inline Plan make_plan(const Scorer& scorer, std::vector<Index> head) {
   const SparseRows& rows = scorer.rows();
   Plan plan{std::move(head)};
   plan.head = plan.order.size();
-  std::vector<std::uint8_t> lengths(rows.rows());  // 2 stands for more, and 0 for a head row.
+  std::vector<std::uint8_t> is_head(rows.rows());
+  for (const Index row : plan.order) is_head[row] = 1;
+  plan.order.resize(std::size_t{rows.rows()} + 1);
+  Buffer<Index> singles(plan.order.size());
+  std::size_t ordered = plan.head;
+  std::size_t single_count = 0;
+  // Without a branch, which short rows would mispredict.
   for (Index row = 0; row < rows.rows(); ++row) {
-    lengths[row] = static_cast<std::uint8_t>(std::min<std::size_t>(rows.degree(row), 2));
+    const std::size_t length = is_head[row] != 0 ? 0 : rows.degree(row);
+    plan.order[ordered] = singles[single_count] = row;
+    ordered += length > 1 ? 1 : 0;
+    single_count += length == 1 ? 1 : 0;
   }
-  for (const Index row : plan.order) lengths[row] = 0;
-  plan.order.reserve(rows.rows());
-  for (Index row = 0; row < rows.rows(); ++row) {
-    if (lengths[row] == 2) plan.order.push_back(row);
-  }
-  if (std::find(lengths.begin(), lengths.end(), 1) == lengths.end()) return plan;
-
-  // Rows of one entry come by column and value. Twins are then side by side, and share one search.
-  std::vector<RankKey> singles;
-  for (Index column = 0; column < rows.columns; ++column) {
-    const VectorView holders = scorer.columns()[column];
-    for (std::size_t entry = 0; entry < holders.size(); ++entry) {
-      const Index row = holders.indices[entry];
-      if (lengths[row] == 1) singles.push_back(rank_key(holders.values[entry], row));
-    }
-    std::sort(singles.begin(), singles.end(), std::greater{});
-    for (const RankKey key : singles) plan.order.push_back(key_index(key));
-    singles.clear();
-  }
+  plan.order.resize(ordered);
+  append_singles(scorer, {singles.data(), single_count}, plan.order);
   return plan;
 }
 

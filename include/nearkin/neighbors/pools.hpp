@@ -1,8 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <span>
 #include <thread>
@@ -12,6 +15,10 @@
 #include "nearkin/neighbors/top_k.hpp"
 
 namespace nearkin::detail {
+
+[[nodiscard]] inline std::size_t lowest_bit(std::uint64_t bits) {
+  return static_cast<std::size_t>(std::countr_zero(bits));
+}
 
 /// Each row's best candidates so far, as keys in the row's own room in the graph. Any thread may
 /// add to any row: the best of a set do not depend on the order in which they came.
@@ -46,10 +53,10 @@ class Pools {
   /// No key below this is among the row's best. It only rises.
   [[nodiscard]] Key floor(Index row) const { return states_[row].floor.load(relaxed); }
 
-  /// Starts to fetch what adding to these rows will need, which another core may hold.
-  NEARKIN_KERNEL void prefetch(Index next, Index after_next) const {
-    __builtin_prefetch(states_[next].room + states_[next].size.load(relaxed), 1);
-    __builtin_prefetch(&states_[after_next], 1);
+  /// These start to fetch what adding to the row will need, which another core may hold.
+  NEARKIN_KERNEL void prefetch_state(Index row) const { __builtin_prefetch(&states_[row]); }
+  NEARKIN_KERNEL void prefetch_room(Index row) const {
+    __builtin_prefetch(states_[row].room + states_[row].size.load(relaxed), 1);
   }
 
   /// Once all have been added.
@@ -57,63 +64,55 @@ class Pools {
     return {states_[row].room, states_[row].size.load(relaxed)};
   }
 
-  /// One thread's hold on a row. `top` wants `keep`, and is only scratch space.
-  class Adder {
-   public:
-    Adder(Pools& pools, Index row, TopK& top)
-        : state_{&pools.states_[row]},
-          cut_size_{pools.cut_size_},
-          top_{&top},
-          size_{hold(*state_)},
-          floor_{state_->floor.load(relaxed)} {}
-    Adder(const Adder&) = delete;
-    Adder& operator=(const Adder&) = delete;
-    ~Adder() {
-      state_->size.store(size_, relaxed);
-      state_->held.store(false, std::memory_order_release);
-    }
-
-    void add(Neighbor candidate) {
+  /// Adds `candidate_at(i)` for each bit i of `chosen`. `top` wants `keep`, and is only scratch
+  /// space. Nothing here throws.
+  template <class CandidateAt>
+  void add(Index row, std::uint64_t chosen, TopK& top, CandidateAt candidate_at) {
+    State& state = states_[row];
+    hold(state);
+    const Key floor = state.floor.load(relaxed);
+    std::size_t size = state.size.load(relaxed);
+    for (; chosen != 0 && size < state.capacity; chosen &= chosen - 1) {
+      const Neighbor candidate = candidate_at(lowest_bit(chosen));
       const Key key = key_of(candidate);
-      if (!is_usable(candidate.similarity) || key < floor_ || state_->capacity == 0) return;
-      if (size_ == state_->capacity) cut();
-      std::memcpy(state_->room + size_++, &key, sizeof key);
+      std::memcpy(state.room + size, &key, sizeof key);
+      size += static_cast<std::size_t>(is_usable(candidate.similarity)) &
+              static_cast<std::size_t>(key >= floor);
     }
-
-    [[nodiscard]] Key floor() const { return floor_; }
-
-   private:
-    /// Returns the pool's size.
-    static Index hold(State& state) {
-      // A hold lasts microseconds at most, unless its thread has lost its core.
-      constexpr int spins = 2000;
-      for (int spin = 0; state.held.exchange(true, std::memory_order_acquire);) {
-        if (spin < spins) {
-          ++spin;
-        } else {
-          std::this_thread::yield();
-        }
-      }
-      return state.size.load(relaxed);
+    if (chosen != 0) {
+      std::array<Neighbor, 2 * key_padding> rest;  // NOLINT(*-member-init): filled below
+      std::size_t count = 0;
+      for (; chosen != 0; chosen &= chosen - 1) rest[count++] = candidate_at(lowest_bit(chosen));
+      size = cut(state, {rest.data(), count}, top);
     }
-
-    void cut() {
-      top_->start(floor_, {state_->room, size_});
-      const std::span<const Key> best = top_->cut_to(cut_size_);
-      std::memcpy(state_->room, best.data(), best.size_bytes());
-      size_ = static_cast<Index>(best.size());
-      floor_ = top_->floor();
-      state_->floor.store(floor_, relaxed);
-    }
-
-    State* state_;
-    std::size_t cut_size_;
-    TopK* top_;
-    Index size_;
-    Key floor_;
-  };
+    state.size.store(static_cast<Index>(size), relaxed);
+    state.held.store(false, std::memory_order_release);
+  }
 
  private:
+  static void hold(State& state) {
+    // A hold lasts microseconds at most, unless its thread has lost its core.
+    constexpr int spins = 2000;
+    for (int spin = 0; state.held.exchange(true, std::memory_order_acquire);) {
+      if (spin < spins) {
+        ++spin;
+      } else {
+        std::this_thread::yield();
+      }
+    }
+  }
+
+  /// Keeps the best of a full pool and some more candidates, and returns their number.
+  [[gnu::noinline]] std::size_t cut(State& state, std::span<const Neighbor> more, TopK& top) const {
+    if (state.capacity == 0) return 0;
+    top.start(state.floor.load(relaxed), {state.room, state.capacity});
+    if (top.offer(more.data(), more.size()) == 0) return state.capacity;
+    const std::span<const Key> best = top.cut_to(cut_size_);
+    std::memcpy(state.room, best.data(), best.size_bytes());
+    state.floor.store(top.floor(), relaxed);
+    return best.size();
+  }
+
   std::size_t cut_size_;
   std::vector<State> states_;
 };

@@ -1,13 +1,19 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "nearkin/core/workspace.hpp"
 #include "nearkin/data/ratings.hpp"
 #include "nearkin/neighbors/options.hpp"
+#include "nearkin/neighbors/prepared_columns.hpp"
+#include "nearkin/neighbors/stars.hpp"
 #include "nearkin/neighbors/top_k.hpp"
 
 namespace nearkin::detail {
@@ -37,14 +43,18 @@ class Panel {
   /// Holds these rows, at most a panel's width of them, in place of the last ones.
   virtual void load(std::span<const Index> rows) = 0;
 
+  /// For each source, and then each lane.
+  using Block = std::array<std::array<float, widest_panel>, widest_panel>;
+
   struct Scores {
-    /// For each lane: what it is worth as the source's neighbor, and the source as the lane's.
-    const float* for_source;
-    const float* for_lane;
+    /// What the lane is worth as the source's neighbor, and the source as the lane's.
+    const Block* for_source;
+    const Block* for_lane;
   };
 
-  /// Valid until the next call, which will be for `next`. Spare lanes hold any value.
-  [[nodiscard]] virtual Scores score(Index source, Index next) = 0;
+  /// Takes a block of sources at most, and is valid until the next call. Spare lanes hold any
+  /// value.
+  [[nodiscard]] virtual Scores score(std::span<const Index> sources) = 0;
 };
 
 /// A measure, fitted to the rows of a matrix. The search sees measures only through this, once for
@@ -77,22 +87,46 @@ class Scorer {
     return vector;
   }
 
+  /// Set if panels can hold the prepared values as bytes.
+  [[nodiscard]] virtual std::optional<Stars> stars() const = 0;
   [[nodiscard]] virtual PanelShape panel_shape(Simd simd) const = 0;
-  [[nodiscard]] virtual std::unique_ptr<Panel> make_panel(Simd simd) const = 0;
+  /// If there are `stars()`, `units` holds the prepared entries as numbers of them.
+  [[nodiscard]] virtual std::unique_ptr<Panel> make_panel(
+      Simd simd, std::span<const std::int16_t> units) const = 0;
 
   /// Whether the measure cannot tell two rows apart.
   [[nodiscard]] virtual bool are_twins(Index a, Index b) const = 0;
 
-  /// Offers every row that `prepared_columns` has and that shares an entry with `source`, which is
+  /// The columns of the prepared rows, without the rows in `left_out`.
+  [[nodiscard]] PreparedColumns prepare_columns(std::span<const Index> left_out,
+                                                const Execution& execution) const {
+    PreparedColumns result{&columns()};
+    if (!left_out.empty() || changes_values()) {
+      std::vector<std::uint8_t> is_left_out(rows().rows());
+      for (const Index row : left_out) is_left_out[row] = 1;
+      result.changed = transpose(
+          rows().rows(), rows().columns,
+          [&](Index row) { return is_left_out[row] != 0 ? VectorView{} : prepared_row(row); },
+          parts_to_transpose(rows(), execution), execution);
+    }
+    result.profiles = profiles_of(result.matrix().indices, execution);
+    return result;
+  }
+
+  /// Offers every row that `columns` has and that shares an entry with `source`, which is
   /// one of `rows()` or a vector from elsewhere. A row is offered to itself too.
-  virtual void offer_neighbors(const VectorView& source, const SparseRows& prepared_columns,
-                               TopK& top, SearchScratch& scratch) const = 0;
+  virtual void offer_neighbors(const VectorView& source, const PreparedColumns& columns, TopK& top,
+                               SearchScratch& scratch) const = 0;
 
  protected:
   /// Room for the values of every row, if the measure changes them.
   [[nodiscard]] Buffer<float>& prepared_values() { return prepared_; }
 
  private:
+  /// The profiles of these rows, side by side, if the scatter wants them so.
+  [[nodiscard]] virtual Buffer<std::byte> profiles_of(std::span<const Index> rows,
+                                                      const Execution& execution) const = 0;
+
   Ratings ratings_;
   Axis axis_;
   NeighborRules rules_;

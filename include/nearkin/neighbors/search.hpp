@@ -13,43 +13,32 @@
 namespace nearkin {
 namespace detail {
 
-/// The columns of the prepared rows, without the rows in `left_out`; empty if those are just the
-/// scorer's own columns.
-[[nodiscard]] inline std::optional<SparseRows> prepared_columns(
-    const Scorer& scorer, std::span<const Index> left_out = {}) {
-  if (left_out.empty() && !scorer.changes_values()) return std::nullopt;
-  std::vector<std::uint8_t> is_left_out(scorer.rows().rows());
-  for (const Index row : left_out) is_left_out[row] = 1;
-  return transpose(scorer.rows().rows(), scorer.rows().columns, [&](Index row) {
-    return is_left_out[row] != 0 ? VectorView{} : scorer.prepared_row(row);
-  });
-}
-
 /// Compares the tail rows with one another, adds what the pools hold, and sorts every row.
 inline void finish_rows(const Scorer& scorer, const Plan& plan, const Pools* pools,
                         std::size_t keep, const Execution& execution, NeighborGraph& graph) {
-  const std::optional<SparseRows> own_columns =
-      prepared_columns(scorer, {plan.order.data(), plan.head});
-  const SparseRows& columns = own_columns ? *own_columns : scorer.columns();
+  const PreparedColumns columns = scorer.prepare_columns({plan.order.data(), plan.head}, execution);
   const Simd simd = resolve(execution.simd);
   const Key lowest = lowest_key(scorer.rules());
 
-  const std::size_t rows_per_task = std::clamp<std::size_t>(plan.order.size() / 256, 64, 1024);
-  const std::size_t tasks = (plan.order.size() + rows_per_task - 1) / rows_per_task;
+  const std::size_t chunk = std::clamp<std::size_t>(plan.order.size() / 256, 64, 1024);
+  const std::size_t tasks = (plan.order.size() + chunk - 1) / chunk;
   std::vector<SearchScratch> scratches(worker_count(execution, tasks));
   const auto finish_task = [&](std::size_t task, unsigned worker) {
     // One more, as a row is among its own candidates. That is what lets twins share a list.
     TopK top{simd, keep + 1, scratches[worker]};
     Index searched = unknown;
-    const std::size_t last = std::min(plan.order.size(), (task + 1) * rows_per_task);
-    for (std::size_t rank = task * rows_per_task; rank < last; ++rank) {
+    const std::size_t last = std::min(plan.order.size(), (task + 1) * chunk);
+    for (std::size_t rank = task * chunk; rank < last; ++rank) {
       const Index row = plan.order[rank];
       if (graph.sizes[row] == 0) continue;
       const bool is_tail = rank >= plan.head;
       prefetch(graph[row]);
       if (searched == unknown || !scorer.are_twins(searched, row)) {
-        top.start(pools != nullptr ? pools->floor(row) : lowest,
-                  pools != nullptr ? pools->keys(row) : std::span<const Neighbor>{});
+        if (pools != nullptr) {
+          top.start(pools->floor(row), pools->keys(row));
+        } else {
+          top.start(lowest);
+        }
         if (is_tail) scorer.offer_neighbors(scorer.rows()[row], columns, top, scratches[worker]);
         top.sort();
         searched = is_tail ? row : unknown;

@@ -1,14 +1,25 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <span>
+#include <utility>
 
 #include "nearkin/core/workspace.hpp"
+#include "nearkin/neighbors/kernels/screen.hpp"
 #include "nearkin/neighbors/kernels/select.hpp"
 
 namespace nearkin::detail {
+
+/// Whose score is at some place, unless that place turns out not to count.
+struct Candidate {
+  Index index;
+  bool counts = true;
+};
 
 /// Keeps the best of the candidates that one vector is offered, in batches.
 class TopK {
@@ -33,18 +44,32 @@ class TopK {
     kept_ = {keys.size(), floor};
   }
 
-  /// `candidates` has `key_padding` to spare. Each index comes once at most with a usable value.
-  void offer(const Neighbor* candidates, std::size_t count) {
-    make_room();
-    if (kept_.count == 0 && count > 3 * wanted_ && try_guessed_floor(candidates, count)) return;
-    kept_.count += filter_keys(simd_, candidates, count, kept_.floor, keys_ + kept_.count);
+  [[nodiscard]] Simd simd() const { return simd_; }
+  [[nodiscard]] std::size_t wanted() const { return wanted_; }
+
+  /// Takes a batch at most, with `key_padding` to spare, and returns how many it keeps for now.
+  std::size_t offer(const Neighbor* candidates, std::size_t count) {
+    if (kept_.count > 2 * sortable_) cut_to(2 * wanted_);
+    const std::size_t added =
+        filter_keys(simd_, candidates, count, kept_.floor, keys_ + kept_.count);
+    kept_.count += added;
+    return added;
   }
 
-  /// The same for the indices from `first` on, when few of them will be kept. `similarities` has
-  /// zeros from `count` to the next multiple of `key_padding`.
-  void offer_run(Index first, const float* similarities, std::size_t count) {
-    make_room();
-    kept_.count += filter_run(simd_, first, similarities, count, kept_.floor, keys_ + kept_.count);
+  /// Offers scores, which have a block to spare. It asks `candidate_at(place)` about the
+  /// `likely` highest or so, and then about more if too few of those count. No index counts twice
+  /// with a usable score. The scores are used up.
+  template <class CandidateAt>
+  void offer_best(float* scores, std::size_t count, std::size_t likely, CandidateAt candidate_at) {
+    std::fill_n(scores + count, score_block, 0.0F);
+    for (std::size_t found = 0; found < wanted_; likely = 2 * (wanted_ - found) + 16) {
+      const float guess = count > sortable_
+                              ? score_reached_by(simd_, scores, count, likely + likely / 10)
+                              : no_score;
+      const float least = std::max(guess, neighbor_of(kept_.floor).similarity);
+      found += offer_reaching(scores, count, least, candidate_at);
+      if (guess <= neighbor_of(kept_.floor).similarity) break;
+    }
   }
 
   /// Drops keys, though none of the `wanted` best, until `most` or fewer are left.
@@ -57,39 +82,46 @@ class TopK {
 
   /// Ends the offers.
   void sort() {
-    if (!cut_to(sortable_).empty()) sorted_ = sort_keys(simd_, keys_, kept_.count);
+    if (cut_to(sortable_).empty()) return;
+    write_neighbors(simd_, sort_keys(simd_, keys_, kept_.count), sorted());
   }
 
   /// After `sort`: writes the best, without `self`, and returns their number.
   [[nodiscard]] std::size_t write(std::span<Neighbor> neighbors, Index self) const {
-    std::size_t written = 0;
-    // The ranks run down one lane after another.
-    for (std::size_t first = 0, lane = 0; first < kept_.count; first += sorted_.registers, ++lane) {
-      const std::size_t stride = sorted_.lanes;
-      const Key* key = sorted_.keys + lane;
-      const Key* const end = key + std::min(sorted_.registers, kept_.count - first) * stride;
-      for (; key != end && written < neighbors.size(); key += stride) {
-        const Neighbor neighbor = neighbor_of(*key);
-        if (neighbor.index != self) std::memcpy(&neighbors[written++], &neighbor, sizeof neighbor);
-      }
-    }
+    const Neighbor* const best = sorted();
+    const std::size_t most = std::min(kept_.count, neighbors.size());
+    const Neighbor* const own =
+        std::find_if(best, best + most, [self](const Neighbor& one) { return one.index == self; });
+    Neighbor* const rest = std::copy(best, own, neighbors.data());
+    if (own == best + most) return most;
+    const std::size_t written = std::min(kept_.count - 1, neighbors.size());
+    std::copy(own + 1, best + written + 1, rest);
     return written;
   }
 
  private:
-  void make_room() {
-    if (kept_.count > 2 * sortable_) cut_to(2 * wanted_);
+  /// Sets the scores that it takes to 0, and returns how many it keeps.
+  template <class CandidateAt>
+  std::size_t offer_reaching(float* scores, std::size_t count, float least,
+                             CandidateAt candidate_at) {
+    std::array<Index, batch + key_padding> places;    // NOLINT(*-member-init): filled below
+    std::array<Neighbor, batch + key_padding> taken;  // NOLINT(*-member-init): likewise
+    std::size_t kept = 0;
+    for (std::size_t first = 0; first < count;) {
+      const std::size_t found =
+          places_reaching(simd_, scores, first, count, least, places.data(), batch);
+      for (std::size_t at = 0; at < found; ++at) {
+        const Index place = places[at];
+        const Candidate candidate = candidate_at(place);
+        const std::uint32_t bits = std::bit_cast<std::uint32_t>(std::exchange(scores[place], 0.0F));
+        taken[at] = {candidate.index, std::bit_cast<float>(bits * std::uint32_t{candidate.counts})};
+      }
+      kept += offer(taken.data(), found);
+    }
+    return kept;
   }
 
-  /// A floor from a sample usually leaves enough, and so saves a pass over all the candidates.
-  bool try_guessed_floor(const Neighbor* candidates, std::size_t count) {
-    const Key guess = sample_pivot(simd_, count, wanted_ * 3 / 2,
-                                   [=](std::size_t at) { return key_of(candidates[at]); });
-    if (!is_usable(neighbor_of(guess).similarity) || guess <= kept_.floor) return false;
-    const std::size_t kept = filter_keys(simd_, candidates, count, guess, keys_);
-    if (kept >= wanted_) kept_ = {kept, guess};
-    return kept >= wanted_;
-  }
+  [[nodiscard]] Neighbor* sorted() const { return reinterpret_cast<Neighbor*>(spare_); }
 
   [[nodiscard]] std::size_t room() const { return 2 * sortable_ + batch + key_padding; }
 
@@ -99,7 +131,6 @@ class TopK {
   Key* keys_;
   Key* spare_;
   Kept kept_{0, no_key};
-  SortedKeys sorted_{};
 };
 
 }  // namespace nearkin::detail

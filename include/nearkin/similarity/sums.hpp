@@ -116,6 +116,13 @@ concept LaneSums = requires(Sums sums, typename SumsFamily<Sums>::Scalar value) 
   { sums.mirrored() } -> std::same_as<Sums>;
 };
 
+template <class Measure, class Sums>
+concept MeasureAdds = requires(const Measure measure, Sums sums) { measure.add(sums, 1.0F, 1.0F); };
+
+/// The vector kernels call the sums' own `add`, so a measure that has another cannot use them.
+template <class Measure, class Sums>
+concept AddsInLanes = LaneSums<Sums> && !MeasureAdds<Measure, Sums>;
+
 template <class Sums>
 concept HasCount = requires(Sums sums) { static_cast<float>(sums.count); };
 
@@ -128,7 +135,7 @@ struct WithCount : Sums {
 /// Adds one shared entry, however the measure or its sums spell that.
 template <class Measure, class Sums>
 NEARKIN_KERNEL inline void add_entry(const Measure& measure, Sums& sums, float x, float y) {
-  if constexpr (requires { measure.add(sums, x, y); }) {
+  if constexpr (MeasureAdds<Measure, Sums>) {
     measure.add(sums, x, y);
   } else if constexpr (requires { sums.add(x, y); }) {
     sums.add(x, y);

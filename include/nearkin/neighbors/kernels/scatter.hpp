@@ -1,14 +1,11 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstring>
-#include <span>
 
 #include "nearkin/core/workspace.hpp"
-#include "nearkin/neighbors/pair_scores.hpp"
-#include "nearkin/neighbors/top_k.hpp"
+#include "nearkin/neighbors/kernels/running_sums.hpp"
 
 namespace nearkin::detail {
 
@@ -17,114 +14,108 @@ namespace nearkin::detail {
 template <class M, class Sums, bool Reversed>
 class Scatter {
   using Scores = PairScores<M, Sums>;
+  using Profile = ProfileOf<M>;
 
  public:
-  Scatter(const Scores& scores, const SparseRows& columns, SearchScratch& scratch)
-      : scores_{&scores},
-        columns_{&columns},
-        sums_{reinterpret_cast<Sums*>(scratch.sums.at_least(sizeof(Sums) * columns.columns))},
-        scratch_{&scratch} {}
+  Scatter(const Scores& scores, const PreparedColumns& columns, SearchScratch& scratch)
+      : scores_{&scores}, columns_{&columns}, matrix_{&columns.matrix()}, scratch_{&scratch} {}
 
-  void offer(const VectorView& vector, const typename Scores::Profile& own, TopK& top) const {
-    std::size_t work = 0;
+  void offer(const VectorView& vector, const Profile& own, TopK& top) const {
+    std::size_t meetings = 0;
     for (const Index column : vector.indices) {
-      work += columns_->degree(column);
-      __builtin_prefetch((*columns_)[column].indices.data());
-      __builtin_prefetch((*columns_)[column].values.data());
+      meetings += matrix_->degree(column);
+      columns_->prefetch<std::conditional_t<SingleSum<M, Sums>, Profile, void>>(column, 0, 1);
     }
-    // Past this, reading every row's sums costs less than going back to those that were reached.
-    if (work * (HasCount<Sums> ? 1 : 4) > columns_->columns) {
-      add_columns<false>(vector, nullptr);
-      offer_every_row(own, top);
+    if (meetings == 0) return;
+    // Past this, reading every row's sums costs less than keeping track of those that are reached.
+    if (meetings * (SingleSum<M, Sums> ? 3 : 1) > matrix_->columns) {
+      offer_every_row(vector, own, top);
+    } else if constexpr (SingleSum<M, Sums>) {
+      RunningSums<M, Sums>{*scores_, *columns_, meetings, *scratch_}.template offer<Reversed>(
+          vector, own, top);
     } else {
-      auto* const reached = reinterpret_cast<Neighbor*>(
-          scratch_->candidates.at_least(sizeof(Neighbor) * (work + key_padding)));
-      offer_reached({reached, add_columns<true>(vector, reached)}, own, top);
+      offer_reached(vector, meetings, own, top);
     }
   }
 
  private:
-  /// If `Lists`, it notes the rows that it reaches, and returns the end of that list. A dot product
-  /// is so cheap to finish that listing a row each time beats finding out whether it is new; from
-  /// its second time on, its sum has been cleared.
-  template <bool Lists>
-  Neighbor* add_columns(const VectorView& vector, Neighbor* next) const {
-    Sums* const sums = sums_;
+  /// All zeros, and to be left so.
+  [[nodiscard]] Sums* cleared_sums() const {
+    return reinterpret_cast<Sums*>(
+        scratch_->sums.at_least(sizeof(Sums) * whole_blocks(matrix_->columns)));
+  }
+
+  /// Calls `visit(row, x, y)` for each meeting.
+  template <class Visit>
+  NEARKIN_KERNEL void for_each_meeting(const VectorView& vector, Visit visit) const {
     for (std::size_t entry = 0; entry < vector.size(); ++entry) {
-      if (entry + 1 < vector.size()) {
-        const VectorView ahead = (*columns_)[vector.indices[entry + 1]];
-        prefetch(ahead.indices);
-        prefetch(ahead.values);
-      }
+      if (entry + 1 < vector.size()) columns_->prefetch(vector.indices[entry + 1], 1, 4);
       const float own = vector.values[entry];
-      const VectorView column = (*columns_)[vector.indices[entry]];
+      const VectorView column = (*matrix_)[vector.indices[entry]];
       const Index* const rows = column.indices.data();
       const float* const values = column.values.data();
       const std::size_t count = column.size();
-#pragma GCC unroll 4
-      for (std::size_t at = 0; at < count; ++at) {
-        const Index row = rows[at];
-        Sums updated = sums[row];
-        if constexpr (Lists) {
-          next->index = row;
-          next += Scores::may_be_new(updated) ? 1 : 0;
-        }
-        add_entry(scores_->measure, updated, Reversed ? values[at] : own,
-                  Reversed ? own : values[at]);
-        sums[row] = updated;
+      const auto meet = [&](std::size_t at) NEARKIN_KERNEL {
+        visit(rows[at], Reversed ? values[at] : own, Reversed ? own : values[at]);
+      };
+      constexpr std::size_t step = SingleSum<M, Sums> ? 8 : 2;
+      std::size_t at = 0;
+      for (; at + step <= count; at += step) {
+#pragma GCC unroll 8
+        for (std::size_t lane = 0; lane < step; ++lane) meet(at + lane);
       }
+      for (; at < count; ++at) meet(at);
     }
-    return next;
   }
 
-  [[nodiscard]] NEARKIN_KERNEL static float score(const Scores& scores, const Sums& sums,
-                                                  const typename Scores::Profile& own,
-                                                  const typename Scores::Profile& theirs) {
-    return Reversed ? scores(sums, theirs, own) : scores(sums, own, theirs);
-  }
-
-  /// This and the next leave the sums cleared.
-  void offer_reached(std::span<Neighbor> reached, const typename Scores::Profile& own,
+  void offer_reached(const VectorView& vector, std::size_t meetings, const Profile& own,
                      TopK& top) const {
     const Scores& scores = *scores_;
-    Sums* const sums = sums_;
-    const auto* const profiles = scores.profiles.data();
-    for (std::size_t first = 0; first < reached.size(); first += TopK::batch) {
-      Neighbor* const batch = reached.data() + first;
-      const std::size_t count = std::min(TopK::batch, reached.size() - first);
-#pragma GCC unroll 2
-      for (std::size_t at = 0; at < count; ++at) {
-        const Index row = batch[at].index;
-        batch[at].similarity = score(scores, sums[row], own, profiles[row]);
-        std::memset(static_cast<void*>(sums + row), 0, sizeof(Sums));
-      }
-      top.offer(batch, count);
+    Sums* const sums = cleared_sums();
+    Index* const reached = scratch_->reached.at_least(meetings + 1);
+    Index* next = reached;
+    for_each_meeting(vector, [&](Index row, float x, float y) NEARKIN_KERNEL {
+      Sums updated = sums[row];
+      *next = row;
+      next += Scores::may_be_new(updated) ? 1 : 0;
+      add_entry(scores.measure, updated, x, y);
+      sums[row] = updated;
+    });
+    const auto count = static_cast<std::size_t>(next - reached);
+    float* const found = scratch_->scores.at_least(count + score_block);
+    const Profile* const profiles = scores.profiles.data();
+    for (std::size_t at = 0; at < count; ++at) {
+      const Index row = reached[at];
+      found[at] = scores.template score<Reversed>(sums[row], own, profiles[row]);
+      std::memset(static_cast<void*>(sums + row), 0, sizeof(Sums));
     }
+    top.offer_best(found, count, top.wanted(), [=](Index at) { return Candidate{reached[at]}; });
   }
 
-  void offer_every_row(const typename Scores::Profile& own, TopK& top) const {
+  void offer_every_row(const VectorView& vector, const Profile& own, TopK& top) const {
     const Scores& scores = *scores_;
-    const std::size_t rows = columns_->columns;
-    alignas(64) std::array<float, TopK::batch> found;  // NOLINT(*-member-init): filled below
-    for (std::size_t first = 0; first < rows; first += TopK::batch) {
-      const std::size_t count = std::min(TopK::batch, rows - first);
-      Sums* const sums = sums_ + first;
-      const auto* const profiles = scores.profiles.data() + first;
-      // At -O2, compilers vectorize a loop only if they know its length to be a whole multiple.
-      const std::size_t whole = count / key_padding * key_padding;
-      for (std::size_t at = 0; at < whole; ++at)
-        found[at] = score(scores, sums[at], own, profiles[at]);
-      for (std::size_t at = whole; whole < count && at < whole + key_padding; ++at) {
-        found[at] = at < count ? score(scores, sums[at], own, profiles[at]) : 0;
-      }
-      std::memset(static_cast<void*>(sums), 0, count * sizeof(Sums));
-      top.offer_run(static_cast<Index>(first), found.data(), count);
+    Sums* const sums = cleared_sums();
+    for_each_meeting(vector, [&scores, sums](Index row, float x, float y) NEARKIN_KERNEL {
+      Sums updated = sums[row];
+      add_entry(scores.measure, updated, x, y);
+      sums[row] = updated;
+    });
+    const std::size_t rows = matrix_->columns;
+    float* const found = scratch_->scores.at_least(rows + score_block);
+    // In pieces, so that the sums are cleared while they are in the first-level cache.
+    constexpr std::size_t piece = 1024;
+    for (std::size_t first = 0; first < rows; first += piece) {
+      const std::size_t count = std::min(piece, rows - first);
+      scores.template score_all<Reversed>(top.simd(), sums + first, own,
+                                          scores.profiles.data() + first, count, found + first);
+      std::memset(static_cast<void*>(sums + first), 0, count * sizeof(Sums));
     }
+    top.offer_best(found, rows, top.wanted(), [](Index row) { return Candidate{row}; });
   }
 
   const Scores* scores_;
-  const SparseRows* columns_;
-  Sums* sums_;
+  const PreparedColumns* columns_;
+  const SparseRows* matrix_;
   SearchScratch* scratch_;
 };
 

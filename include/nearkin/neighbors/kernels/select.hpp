@@ -39,30 +39,6 @@ inline std::size_t filter_keys(Simd simd, const Neighbor* candidates, std::size_
   });
 }
 
-/// The same for the similarities of the indices from `first` on, which go on with zeros to a
-/// multiple of `key_padding`. It passes quickly over those that are too low.
-inline std::size_t filter_run(Simd simd, Index first, const float* similarities, std::size_t count,
-                              Key floor, Key* keys) {
-  return dispatch(simd, [=]<class Isa>(Isa) NEARKIN_KERNEL {
-    using Floats = Lanes<float, Isa>;
-    const Floats least{neighbor_of(floor).similarity};
-    std::size_t kept = 0;
-    for (std::size_t block = 0; block < count; block += key_padding) {
-      std::uint64_t lanes = 0;
-#pragma GCC unroll 16
-      for (std::size_t lane = 0; lane < key_padding; lane += Floats::size) {
-        lanes |= std::uint64_t{at_least(Floats::load(similarities + block + lane), least)} << lane;
-      }
-      for (; lanes != 0; lanes &= lanes - 1) {
-        const std::size_t at = block + static_cast<std::size_t>(std::countr_zero(lanes));
-        keys[kept] = key_of({static_cast<Index>(first + at), similarities[at]});
-        kept += is_usable(similarities[at]) && keys[kept] >= floor ? 1 : 0;
-      }
-    }
-    return kept;
-  });
-}
-
 /// Moves the keys that reach `pivot` to the front and the others to `losers`, and returns how many
 /// reach it. Both arrays have `key_padding` to spare.
 inline std::size_t partition_keys(Simd simd, Key* keys, std::size_t count, Key pivot, Key* losers) {

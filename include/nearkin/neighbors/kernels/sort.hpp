@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstddef>
+#include <cstring>
 
 #include "nearkin/core/lanes.hpp"
 #include "nearkin/neighbors/kernels/key.hpp"
@@ -141,6 +142,42 @@ struct SortedKeys {
   dispatch(simd,
            [=]<class Isa>(Isa) NEARKIN_KERNEL { SortingNetwork<Isa>{keys, registers}.sort(); });
   return {keys, registers, lanes};
+}
+
+/// Swaps rows for lanes.
+template <std::size_t Gap = 1, class Keys>
+NEARKIN_KERNEL inline void transpose_square(std::array<Keys, Keys::size>& square) {
+  if constexpr (Gap < Keys::size) {
+#pragma GCC unroll 8
+    for (std::size_t row = 0; row < Keys::size; ++row) {
+      if ((row & Gap) != 0) continue;
+      const Keys upper = square[row];
+      square[row] = upper.template blended<Gap>(square[row + Gap].template swapped<Gap>());
+      square[row + Gap] = upper.template swapped<Gap>().template blended<Gap>(square[row + Gap]);
+    }
+    transpose_square<2 * Gap>(square);
+  }
+}
+
+/// Writes all that the network sorted, best first.
+inline void write_neighbors(Simd simd, SortedKeys sorted, Neighbor* neighbors) {
+  dispatch(simd, [=]<class Isa>(Isa) NEARKIN_KERNEL {
+    using Keys = Lanes<Key, Isa>;
+    for (std::size_t first = 0; first < sorted.registers; first += Keys::size) {
+      std::array<Keys, Keys::size> square;
+#pragma GCC unroll 8
+      for (std::size_t row = 0; row < Keys::size; ++row) {
+        square[row] = Keys::load(sorted.keys + (first + row) * Keys::size);
+      }
+      transpose_square(square);
+#pragma GCC unroll 8
+      for (std::size_t lane = 0; lane < Keys::size; ++lane) {
+        auto bits = reinterpret_cast<typename Keys::Bits>(square[lane].native);
+        flip_index(bits);
+        std::memcpy(neighbors + lane * sorted.registers + first, &bits, sizeof bits);
+      }
+    }
+  });
 }
 
 }  // namespace nearkin::detail
