@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <vector>
@@ -64,7 +65,8 @@ class BiasSide {
         reg_{reg.value_or(first_reg)},
         deviations_(rows.rows()),
         across_(rows.rows()),
-        biases_(rows.rows()) {
+        biases_(rows.rows()),
+        order_{by_length_in_blocks(rows)} {
     for (Index row = 0; row < rows.rows(); ++row) {
       for (const float value : rows[row].values) deviations_[row] += value - mean;
     }
@@ -72,12 +74,11 @@ class BiasSide {
 
   /// Sets each bias to its best value, given the other side's.
   void sweep(const BiasSide& other_side, const Execution& execution) {
-    const std::size_t tasks = 1 + rows_->entries() / entries_worth_a_thread;
-    parallel_chunks(execution, "fitting the baseline", biases_.size(), 1 + biases_.size() / tasks,
+    parallel_chunks(execution, "fitting the baseline", biases_.size(),
+                    rows_per_task(*rows_, entries_worth_a_thread),
                     [&](std::size_t first, std::size_t last) {
-                      for (auto row = static_cast<Index>(first); row < last; ++row) {
-                        solve(row, other_side.biases_.data());
-                      }
+                      for (std::size_t at = first; at < last; ++at)
+                        solve(order_[at], other_side.biases_.data());
                     });
   }
 
@@ -119,6 +120,23 @@ class BiasSide {
   static constexpr double most_reg = 100;
   static constexpr std::size_t entries_worth_a_thread = 250'000;
 
+  /// Rows of one length in turn spare the processor a wrong guess at the end of each, which is most
+  /// of a short row's cost. Sorting only within blocks keeps their memory close together.
+  static std::vector<Index> by_length_in_blocks(const SparseRows& rows) {
+    constexpr std::size_t block = 2048;
+    constexpr std::size_t longest = 63;
+    const auto length = [&](Index row) { return std::min(rows.degree(row), longest); };
+    std::vector<Index> order(rows.rows());
+    for (Index first = 0; first < rows.rows(); first += block) {
+      const Index last = std::min<Index>(rows.rows(), first + block);
+      std::array<Index, longest + 1> next{};
+      for (Index row = first; row < last; ++row) ++next[length(row)];
+      std::exclusive_scan(next.begin(), next.end(), next.begin(), first);
+      for (Index row = first; row < last; ++row) order[next[length(row)]++] = row;
+    }
+    return order;
+  }
+
   void solve(Index row, const float* others) {
     const std::span<const Index> indices = (*rows_)[row].indices;
     if (indices.empty()) return;
@@ -140,6 +158,7 @@ class BiasSide {
   std::vector<double> deviations_;  // Σ (r − μ) for each row
   std::vector<double> across_;      // Σ of the other side's biases, for each row
   std::vector<float> biases_;
+  std::vector<Index> order_;
 };
 
 /// Ten alternating sweeps from zero, items first; `after_sweep` sees both sides after each.

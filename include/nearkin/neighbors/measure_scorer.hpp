@@ -18,8 +18,7 @@ template <BoundMeasure M, class Sums>
 class MeasureScorer final : public Scorer {
  public:
   MeasureScorer(const M& measure, const Vectors& vectors, const NeighborRules& rules)
-      : Scorer{vectors.ratings(), vectors.axis(), rules},
-        scores_{measure, static_cast<float>(rules.min_overlap), static_cast<float>(rules.shrink)} {
+      : Scorer{vectors.ratings(), vectors.axis(), rules}, scores_{measure, rules} {
     if (detail::changes_values(measure)) prepared_values().resize(rows().entries());
     scores_.profiles.reserve(whole_blocks(rows().rows()));
     scores_.profiles.resize(rows().rows());
@@ -94,7 +93,7 @@ class MeasureScorer final : public Scorer {
   }
 
  private:
-  static constexpr bool uses_panels = PanelledSums<Sums> && AddsInLanes<M, Sums>;
+  static constexpr bool uses_panels = UsesPanels<M, Sums>;
 
   [[nodiscard]] Buffer<std::byte> profiles_of(
       [[maybe_unused]] std::span<const Index> rows,

@@ -2,33 +2,42 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
-#include <cstring>
+#include <cstdint>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
-#include "nearkin/neighbors/kernels/screen.hpp"
-#include "nearkin/neighbors/options.hpp"
+#include "nearkin/core/branchless.hpp"
+#include "nearkin/neighbors/kernels/panel_sums.hpp"
 #include "nearkin/similarity/measure.hpp"
 
 namespace nearkin::detail {
 
-/// Sums of one float, with a profile that is worth copying. Such pairs are scored in registers.
 template <class M, class Sums>
-concept SingleSum = AddsInLanes<M, Sums> && sizeof(Sums) == sizeof(float) &&
-                    std::is_trivially_copyable_v<ProfileOf<M>> && sizeof(ProfileOf<M>) <= 8;
+concept UsesPanels = PanelledSums<Sums> && AddsInLanes<M, Sums>;
+
+/// Pairs are scored in vector registers, with profiles that are worth copying side by side.
+template <class M, class Sums>
+concept FinishesInLanes = UsesPanels<M, Sums> && M::branchless &&
+                          std::is_trivially_copyable_v<ProfileOf<M>> && sizeof(ProfileOf<M>) <= 8;
+
+template <class M, class Sums>
+concept SingleSum = FinishesInLanes<M, Sums> && sizeof(Sums) == sizeof(float);
 
 /// Turns the sums of a pair into its similarity, by the measure and then by the rules. `Sums` is
-/// the measure's own, or those with a count added.
+/// the measure's own, or those with a count added. If `Reversed`, the other vector is the source.
 template <BoundMeasure M, class Sums>
-struct PairScores {
+class PairScores {
+ public:
   using Profile = ProfileOf<M>;
 
-  M measure;
-  float min_overlap;
-  float shrink;
-  /// One for each row, and copies of the last to fill a block.
-  std::vector<Profile> profiles{};
+  PairScores(M bound, const NeighborRules& rules)
+      : measure{std::move(bound)},
+        min_overlap_{static_cast<float>(
+            std::max<std::int64_t>(rules.min_overlap, rules.shrink > 0 ? 2 : 1))},
+        shrink_{static_cast<float>(rules.shrink)} {}
 
   /// False only if an entry has been added.
   [[nodiscard]] NEARKIN_KERNEL static bool may_be_new([[maybe_unused]] const Sums& sums) {
@@ -39,50 +48,73 @@ struct PairScores {
     }
   }
 
-  [[nodiscard]] NEARKIN_KERNEL float operator()(const Sums& sums, const Profile& source,
-                                                const Profile& target) const {
+  /// False if the score is 0 whatever the measure says.
+  [[nodiscard]] NEARKIN_KERNEL bool may_count(const Sums& sums) const {
     if constexpr (HasCount<Sums>) {
-      const auto count = static_cast<float>(sums.count);
-      if (count < min_overlap) return 0;
-      const auto similarity = static_cast<float>(measure.finish(sums, source, target));
-      return shrink > 0 ? similarity * ((count - 1) / (count - 1 + shrink)) : similarity;
+      return static_cast<float>(sums.count) >= min_overlap_;
     } else {
-      return static_cast<float>(measure.finish(sums, source, target));
+      return std::abs(sums.dot) > 0;
     }
   }
 
-  /// If `Reversed`, the other vector is the source.
   template <bool Reversed>
   [[nodiscard]] NEARKIN_KERNEL float score(const Sums& sums, const Profile& own,
                                            const Profile& theirs) const {
-    return Reversed ? (*this)(sums, theirs, own) : (*this)(sums, own, theirs);
+    if constexpr (!FinishesInLanes<M, Sums>) {
+      if (!may_count(sums)) return 0;
+    }
+    auto similarity = static_cast<float>(Reversed ? measure.finish(sums, theirs, own)
+                                                  : measure.finish(sums, own, theirs));
+    if constexpr (HasCount<Sums>) {
+      const float beyond_one = static_cast<float>(sums.count) - 1;
+      similarity *= pick(shrink_ > 0, beyond_one / (beyond_one + shrink_), 1.0F);
+    }
+    return pick(may_count(sums), similarity, 0.0F);
   }
 
-  /// For a `SingleSum`, each array goes on to the end of its last block.
-  template <bool Reversed>
-  void score_all([[maybe_unused]] Simd simd, const Sums* sums, const Profile& own,
-                 const Profile* theirs, std::size_t count, float* results) const {
-    if constexpr (SingleSum<M, Sums>) {
+  /// Scores `count` pairs, which is a multiple of 32, from sums that are laid out as `PanelSums`.
+  /// `Mirrored` sums were added with the source as the target.
+  template <bool Reversed, bool Mirrored = false, class Scalar>
+  void score_lanes([[maybe_unused]] Simd simd, const Scalar* fields, const Profile& own,
+                   const Profile* theirs, std::size_t count, float* results) const {
+    if constexpr (FinishesInLanes<M, Sums>) {
       dispatch(simd, [=, this]<class Isa>(Isa) NEARKIN_KERNEL {
-        score_blocks<Reversed>(sums, own, theirs, count, results);
+        score_each<Reversed, Mirrored>(fields, own, theirs, count, results);
       });
     } else {
-      for (std::size_t at = 0; at < count; ++at) {
-        results[at] = score<Reversed>(sums[at], own, theirs[at]);
-      }
+      score_each<Reversed, Mirrored>(fields, own, theirs, count, results);
     }
   }
 
-  /// At -O2, compilers vectorize a loop only if they know its length to be a whole multiple.
-  template <bool Reversed>
-  NEARKIN_KERNEL void score_blocks(const Sums* __restrict sums, Profile own,
-                                   const Profile* __restrict theirs, std::size_t count,
-                                   float* __restrict results) const {
-    const std::size_t size = whole_blocks(count);
-#pragma GCC ivdep
-    for (std::size_t at = 0; at < size; ++at)
-      results[at] = score<Reversed>(sums[at], own, theirs[at]);
+  M measure;
+  /// One for each row, and for a `SingleSum` copies of the last to fill a block.
+  std::vector<Profile> profiles{};
+
+ private:
+  template <class Scalar, std::size_t... Field>
+  [[nodiscard]] NEARKIN_KERNEL static Sums sums_at(const Scalar* fields,
+                                                   std::index_sequence<Field...> /*fields*/) {
+    return {fields[Field * widest_panel]...};
   }
+
+  template <bool Reversed, bool Mirrored, class Scalar>
+  NEARKIN_KERNEL void score_each(const Scalar* fields, const Profile& own, const Profile* theirs,
+                                 std::size_t count, float* results) const {
+    // At -O2, g++ vectorizes a loop only if it knows the length, and that the arrays are apart.
+    constexpr std::size_t block = 32;
+    for (std::size_t first = 0; first < count; first += block) {
+      std::array<float, block> found;  // NOLINT(*-member-init): filled below
+      for (std::size_t lane = 0; lane < block; ++lane) {
+        const Sums sums =
+            sums_at(fields + first + lane, std::make_index_sequence<field_count<Sums>>{});
+        found[lane] = score<Reversed>(Mirrored ? sums.mirrored() : sums, own, theirs[first + lane]);
+      }
+      for (std::size_t lane = 0; lane < block; ++lane) results[first + lane] = found[lane];
+    }
+  }
+
+  float min_overlap_;  // Shrinkage takes all from a pair that shares one entry.
+  float shrink_;
 };
 
 }  // namespace nearkin::detail

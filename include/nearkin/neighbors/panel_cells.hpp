@@ -62,7 +62,7 @@ class PanelCells {
     }
   }
 
-  [[gnu::noinline]] void sum(Index source, PanelSums<Sums>& results) const {
+  void sum(Index source, PanelSums<Sums>& results) const {
     const VectorView row = scorer_->prepared_row(source);
     if constexpr (IntegerSums<Sums>) {
       if (stars_) {

@@ -15,6 +15,7 @@ namespace detail {
 /// A dot product, divided by one power of the source's size and another of the target's.
 struct DiscountedDot {
   using Sums = Dot;
+  static constexpr bool branchless = true;
 
   struct Discounts {
     float as_source = 0;

@@ -29,6 +29,7 @@ struct LargestGapOf {
 struct BoundChebyshev {
   using Sums = LargestGapOf<float>;
   static constexpr bool symmetric = true;
+  static constexpr bool branchless = true;
 
   [[nodiscard]] float finish(Sums shared, Profile /*source*/, Profile /*target*/) const {
     return 1 / (1 + shared.gap);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <variant>
 
+#include "nearkin/core/branchless.hpp"
 #include "nearkin/similarity/compare.hpp"
 #include "nearkin/similarity/over.hpp"
 #include "nearkin/similarity/preparation.hpp"
@@ -26,6 +27,7 @@ namespace detail {
 struct WholeCosine : Preparation {
   using Sums = Dot;
   static constexpr bool symmetric = true;
+  static constexpr bool branchless = true;
 
   double added = 0;
   /// Against constants, g++ makes the clamp a branch, and then does not vectorize `finish`.
@@ -34,7 +36,7 @@ struct WholeCosine : Preparation {
   [[nodiscard]] float profile(const VectorView& vector) const {
     return inverse_root(sum_of_squares(vector.values) + added);
   }
-  [[nodiscard]] float finish(Dot shared, float source, float target) const {
+  [[nodiscard]] NEARKIN_KERNEL float finish(Dot shared, float source, float target) const {
     return within_one(shared.dot * (source * target), ends);
   }
 };
@@ -42,13 +44,18 @@ struct WholeCosine : Preparation {
 struct SharedCosine : Preparation {
   using Sums = Products;
   static constexpr bool symmetric = true;
+  static constexpr bool branchless = true;
 
   double added = 0;
+  Scale ends{-1, 1};
 
-  [[nodiscard]] float finish(const Products& shared, Profile /*source*/, Profile /*target*/) const {
+  [[nodiscard]] NEARKIN_KERNEL float finish(const Products& shared, Profile /*source*/,
+                                            Profile /*target*/) const {
     // In doubles, so that equal cosines of small whole numbers round to the same float.
     const double squares = (shared.xx + added) * (shared.yy + added);
-    return squares > 0 ? within_one(static_cast<float>(shared.dot / std::sqrt(squares))) : 0;
+    return pick(squares > 0,
+                within_one(static_cast<float>(shared.dot * inverse_square_root(squares)), ends),
+                0.0F);
   }
 };
 

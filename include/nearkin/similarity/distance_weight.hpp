@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "nearkin/core/branchless.hpp"
 #include "nearkin/similarity/compare.hpp"
 #include "nearkin/similarity/over.hpp"
 #include "nearkin/similarity/preparation.hpp"
@@ -43,6 +44,8 @@ class BoundDistance : public Preparation, public Norm {
   using Sums = typename Norm::Sums;
   using Real = decltype(Sums::difference);
   static constexpr bool symmetric = true;
+  /// Other powers call `pow`.
+  static constexpr bool branchless = LaneSums<Sums>;
 
   struct Whole {
     Real count = 0;
@@ -53,51 +56,58 @@ class BoundDistance : public Preparation, public Norm {
       : Preparation{vectors,
                     form.weight == DistanceWeight::chance ? Offset::baseline : Offset::none},
         Norm{norm},
-        over_{form.over},
-        weight_{form.weight},
+        is_whole_{form.over == Over::whole},
+        is_chance_{form.weight == DistanceWeight::chance},
+        is_per_entry_{form.is_mean || form.weight == DistanceWeight::per_entry},
         is_mean_{form.is_mean},
         chance_ratio_{static_cast<Real>(std::exp2(norm.p / 2.0 - 1))} {}
 
   [[nodiscard]] Whole profile(const VectorView& vector) const {
-    if (over_ == Over::shared) return {};
+    if (is_whole_ == 0) return {};
     double mass = 0;
     for (const float value : vector.values) mass += Norm::power(Real{value});
     return {static_cast<Real>(vector.size()), static_cast<Real>(mass)};
   }
 
-  [[nodiscard]] float finish(const Sums& shared, Whole source, Whole target) const {
-    const Sums sums = over_ == Over::whole ? over_union(shared, source, target) : shared;
-    if (weight_ == DistanceWeight::chance) {
-      constexpr Real half_trusted = 400;
-      if (sums.mass <= 0) return 0;
-      const Real closeness = std::max<Real>(0, 1 - sums.difference / (chance_ratio_ * sums.mass));
-      return static_cast<float>(shared.count / (shared.count + half_trusted) * closeness);
-    }
-    if (is_mean_) return static_cast<float>(1 / (1 + sums.difference / sums.count));
-    const Real sum = sums.difference / (weight_ == DistanceWeight::per_entry ? sums.count : 1);
-    return static_cast<float>(1 / (1 + Norm::root(sum)));
+  [[nodiscard]] NEARKIN_KERNEL float finish(const Sums& shared, Whole source, Whole target) const {
+    const Sums sums = over_entries(shared, source, target);
+    constexpr Real half_trusted = 400;
+    const Real closeness = 1 - sums.difference / (chance_ratio_ * sums.mass);
+    const Real by_chance =
+        shared.count / (shared.count + half_trusted) * pick<Real>(closeness > 0, closeness, 0);
+    const Real sum = sums.difference / pick<Real>(is_per_entry_ != 0, sums.count, 1);
+    const Real by_distance = 1 / (1 + pick<Real>(is_mean_ != 0, sum, Norm::root(sum)));
+    return static_cast<float>(
+        pick<Real>(is_chance_ != 0, pick<Real>(sums.mass > 0, by_chance, 0), by_distance));
   }
 
   [[nodiscard]] std::optional<double> distance(const Sums& shared, Whole source,
                                                Whole target) const {
-    const Sums sums = over_ == Over::whole ? over_union(shared, source, target) : shared;
+    const Sums sums = over_entries(shared, source, target);
     if (sums.count <= 0) return {};
     const double sum = sums.difference;
-    return is_mean_ ? sum / sums.count : Norm::root(sum);
+    return is_mean_ != 0 ? sum / sums.count : Norm::root(sum);
   }
 
  private:
   /// An entry that only one side has differs from 0 by its own size.
-  [[nodiscard]] static Sums over_union(const Sums& shared, Whole source, Whole target) {
+  [[nodiscard]] NEARKIN_KERNEL Sums over_entries(const Sums& shared, Whole source,
+                                                 Whole target) const {
     const Real count = source.count + target.count - shared.count;
     const Real mass = source.mass + target.mass;
-    const Real unshared = count > shared.count ? std::max<Real>(0, mass - shared.mass) : 0;
-    return {count, shared.difference + unshared, mass};
+    const Real rest = pick<Real>(mass > shared.mass, mass - shared.mass, 0);
+    const Real unshared = pick<Real>(count > shared.count, rest, 0);
+    const bool is_whole = is_whole_ != 0;
+    return {pick(is_whole, count, shared.count),
+            shared.difference + pick<Real>(is_whole, unshared, 0),
+            pick(is_whole, mass, shared.mass)};
   }
 
-  Over over_;
-  DistanceWeight weight_;
-  bool is_mean_;
+  // As wide as a float, since a bool would keep `finish` out of vector registers.
+  std::int32_t is_whole_;
+  std::int32_t is_chance_;
+  std::int32_t is_per_entry_;
+  std::int32_t is_mean_;
   Real chance_ratio_;
 };
 

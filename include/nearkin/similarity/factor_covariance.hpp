@@ -2,6 +2,8 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -15,10 +17,39 @@ namespace nearkin::detail {
 /// The inverse of a covariance FF' + Ψ, by Woodbury: x'(FF' + Ψ)⁻¹y = x̃·ỹ − (W'x̃)·(W'ỹ), where
 /// x̃ is x times `scales`.
 struct Whitening {
+  static constexpr std::size_t most_rank = 256;
+
   std::size_t rank = 0;
   std::vector<float> scales{};      ///< Ψ^−½
   std::vector<float> directions{};  ///< W: `rank` numbers for each position.
 };
+
+/// Sets `sum` to Σ factor_at(i) × row_at(i) over `terms` rows of `width` numbers. On so few, Eigen
+/// takes longer to set up than to run, and keeps no sum in a register.
+template <class Real, class FactorAt, class RowAt>
+void sum_multiples(Real* sum, std::size_t width, std::size_t terms, FactorAt factor_at,
+                   RowAt row_at) {
+  const auto sum_block = [&]<std::size_t Block>(std::size_t first, std::array<Real, Block> sums) {
+    for (std::size_t term = 0; term < terms; ++term) {
+      const Real factor = factor_at(term);
+      const Real* const row = row_at(term) + first;
+#pragma GCC unroll 8
+      for (std::size_t at = 0; at < Block; ++at) sums[at] += factor * row[at];
+    }
+    std::copy(sums.begin(), sums.end(), sum + first);
+  };
+  std::size_t first = 0;
+  for (; first + 8 <= width; first += 8) sum_block(first, std::array<Real, 8>{});
+  for (; first < width; ++first) sum_block(first, std::array<Real, 1>{});
+}
+
+/// The product of a sparse vector and a row-major matrix of this width.
+template <class Real>
+void multiply(const VectorView& vector, const Real* matrix, std::size_t width, Real* product) {
+  sum_multiples(
+      product, width, vector.size(), [&](std::size_t entry) { return vector.values[entry]; },
+      [&](std::size_t entry) { return matrix + vector.indices[entry] * width; });
+}
 
 /// Estimates the covariance X'X / N of sparse rows with mean 0 as a low rank plus a diagonal.
 /// It is a template so that only a program that uses it compiles Eigen's dense solvers.
@@ -31,7 +62,7 @@ class FactorCovariance {
   /// `ridge` times the mean variance is added to Ψ. Costs O(entries·rank + dimension·rank²).
   [[nodiscard]] static Whitening whitening(const SparseRows& rows, std::size_t rank, double ridge,
                                            const Execution& execution) {
-    const SparseRows columns = transpose(rows);
+    const SparseRows columns = transpose(rows, execution);
     const auto count = static_cast<Real>(std::max<Index>(rows.rows(), 1));
     const Matrix basis = leading_subspace(rows, columns, rank, execution);
     const Matrix scores = times(rows, basis, execution);
@@ -72,27 +103,34 @@ class FactorCovariance {
   }
 
   static Matrix times(const SparseRows& sparse, const Matrix& dense, const Execution& execution) {
-    constexpr std::size_t entries_per_task = 50'000;
-    Matrix product = Matrix::Zero(sparse.rows(), dense.cols());
-    const std::size_t chunk = 1 + sparse.rows() / (1 + sparse.entries() / entries_per_task);
-    parallel_chunks(execution, "estimating the covariance", sparse.rows(), chunk,
-                    [&](std::size_t first, std::size_t last) {
+    Matrix product(sparse.rows(), dense.cols());
+    const auto rank = static_cast<std::size_t>(dense.cols());
+    parallel_chunks(execution, "estimating the covariance", sparse.rows(),
+                    rows_per_task(sparse, 50'000), [&](std::size_t first, std::size_t last) {
                       for (auto row = static_cast<Index>(first); row < last; ++row) {
-                        const VectorView vector = sparse[row];
-                        for (std::size_t entry = 0; entry < vector.size(); ++entry) {
-                          product.row(row) +=
-                              Real{vector.values[entry]} * dense.row(vector.indices[entry]);
-                        }
+                        multiply(sparse[row], dense.data(), rank, product.data() + row * rank);
                       }
                     });
     return product;
   }
 
   static Matrix gram(const Matrix& tall) {
-    Matrix sum = Matrix::Zero(tall.cols(), tall.cols());
-    for (Eigen::Index row = 0; row < tall.rows(); ++row) {
-      for (Eigen::Index at = 0; at < tall.cols(); ++at)
-        sum.row(at) += tall(row, at) * tall.row(row);
+    // In bands of rows, which stay in the cache for all the columns.
+    constexpr Eigen::Index band = 256;
+    const Eigen::Index width = tall.cols();
+    Matrix sum = Matrix::Zero(width, width);
+    Matrix part(width, width);
+    for (Eigen::Index first = 0; first < tall.rows(); first += band) {
+      const auto row_at = [&](std::size_t at) {
+        return &tall(first + static_cast<Eigen::Index>(at), 0);
+      };
+      for (Eigen::Index column = 0; column < width; ++column) {
+        sum_multiples(
+            &part(column, 0), static_cast<std::size_t>(width),
+            static_cast<std::size_t>(std::min(band, tall.rows() - first)),
+            [&](std::size_t at) { return row_at(at)[column]; }, row_at);
+      }
+      sum += part;
     }
     return sum;
   }

@@ -8,6 +8,7 @@ namespace nearkin {
 struct Jaccard {
   using Sums = Overlap;
   static constexpr bool symmetric = true;
+  static constexpr bool branchless = true;
   static constexpr bool compares_sets = true;
 
   [[nodiscard]] float finish(Overlap shared, Profile source, Profile target) const {

@@ -5,11 +5,13 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "nearkin/core/lanes.hpp"
 #include "nearkin/similarity/cosine.hpp"
 #include "nearkin/similarity/factor_covariance.hpp"
 
@@ -19,14 +21,16 @@ namespace detail {
 struct BoundMahalanobis {
   using Sums = CountedDot;
   static constexpr bool symmetric = true;
-  static constexpr std::size_t block = 4;
+  /// Up to this rank, a pair needs nothing from the heap.
+  static constexpr std::size_t usual_rank = 8;
 
   struct Projection {
-    /// W'x̃, padded to whole blocks.
-    std::vector<float> z{};
+    float inverse_norm = 0;
+    /// W'x̃: its start, and then the rest.
+    std::array<float, usual_rank> z{};
+    std::vector<float> more{};
     /// The vector's product with itself.
     double square = 0;
-    float inverse_norm = 0;
   };
 
   Preparation residuals;
@@ -41,20 +45,19 @@ struct BoundMahalanobis {
 
   [[nodiscard]] Projection profile(const VectorView& vector) const {
     const std::size_t rank = whitening.rank;
-    Projection result{std::vector<float>((rank + block - 1) / block * block)};
-    for (std::size_t entry = 0; entry < vector.size(); ++entry) {
-      const float* const direction = whitening.directions.data() + vector.indices[entry] * rank;
-      for (std::size_t at = 0; at < rank; ++at)
-        result.z[at] += vector.values[entry] * direction[at];
-    }
-    result.square = std::max(
-        0.0, Preparation::sum_of_squares(vector.values) - Preparation::sum_of_squares(result.z));
+    std::array<float, Whitening::most_rank> z;  // NOLINT(*-member-init): filled by the next lines
+    std::fill_n(z.begin(), usual_rank, 0.0F);
+    multiply(vector, whitening.directions.data(), rank, z.data());
+    Projection result{.more{z.data() + usual_rank, z.data() + std::max(rank, usual_rank)}};
+    std::copy_n(z.begin(), usual_rank, result.z.begin());
+    result.square = std::max(0.0, Preparation::sum_of_squares(vector.values) -
+                                      Preparation::sum_of_squares({z.data(), rank}));
     result.inverse_norm = inverse_root(result.square);
     return result;
   }
 
-  [[nodiscard]] float finish(Sums shared, const Projection& source,
-                             const Projection& target) const {
+  [[nodiscard]] NEARKIN_KERNEL float finish(Sums shared, const Projection& source,
+                                            const Projection& target) const {
     return within_one(product(shared, source, target) *
                       (source.inverse_norm * target.inverse_norm));
   }
@@ -66,12 +69,15 @@ struct BoundMahalanobis {
   }
 
  private:
-  [[nodiscard]] static float product(Sums shared, const Projection& a, const Projection& b) {
-    std::array<float, block> sums{};
-    for (std::size_t first = 0; first < a.z.size(); first += block) {
-      for (std::size_t at = 0; at < block; ++at) sums[at] += a.z[first + at] * b.z[first + at];
-    }
-    return shared.dot - ((sums[0] + sums[1]) + (sums[2] + sums[3]));
+  [[nodiscard]] NEARKIN_KERNEL float product(Sums shared, const Projection& a,
+                                             const Projection& b) const {
+    using Floats = Lanes<float, Portable>;
+    const auto part = [&](std::size_t first) {
+      return Floats::load(&a.z[first]) * Floats::load(&b.z[first]);
+    };
+    const float start = (part(0) + part(Floats::size)).sum();
+    if (whitening.rank <= usual_rank) return shared.dot - start;
+    return shared.dot - std::inner_product(a.more.begin(), a.more.end(), b.more.begin(), start);
   }
 };
 
@@ -91,7 +97,7 @@ struct Mahalanobis {
 
   template <class Real = double>
   [[nodiscard]] detail::BoundMahalanobis fit(const Vectors& vectors) const {
-    constexpr std::int64_t most_rank = 256;
+    constexpr auto most_rank = static_cast<std::int64_t>(detail::Whitening::most_rank);
     detail::require(rank >= 0 && rank <= most_rank, "rank", rank, "0 to 256");
     detail::require_at_least("ridge", ridge, 1e-3);
     const detail::Preparation residuals{vectors, detail::Offset::baseline};

@@ -35,13 +35,13 @@ struct WholeNorm {
   }
 
   template <class Real>
-  [[nodiscard]] static Real root(Real sum) {
+  [[nodiscard]] NEARKIN_KERNEL static Real root(Real sum) {
     if constexpr (P <= 1) {
       return sum;
-    } else if constexpr (P == 2) {
-      return std::sqrt(sum);
+    } else if constexpr (std::same_as<Real, float>) {
+      return P == 2 ? square_root(sum) : cube_root(sum);
     } else {
-      return std::cbrt(sum);
+      return P == 2 ? std::sqrt(sum) : std::cbrt(sum);
     }
   }
 

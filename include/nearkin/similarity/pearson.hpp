@@ -31,6 +31,9 @@ template <class Real>
 struct BoundPearson {
   using Sums = MomentsOf<Real>;
   static constexpr bool symmetric = true;
+  static constexpr bool branchless = true;
+
+  Scale ends{-1, 1};
 
   /// How much variance rounding alone could give a vector.
   struct Rounding {
@@ -56,7 +59,8 @@ struct BoundPearson {
     return {2 * std::numeric_limits<Real>::epsilon(), step * step};
   }
 
-  [[nodiscard]] float finish(const Sums& shared, Rounding source, Rounding target) const {
+  [[nodiscard]] NEARKIN_KERNEL float finish(const Sums& shared, Rounding source,
+                                            Rounding target) const {
     const double n = shared.count;
     // Each is n² times a variance, or 0.
     const auto spread = [n](double sum, double squares, Rounding rounding) {
@@ -64,13 +68,14 @@ struct BoundPearson {
       const double found = n * squares - sum * sum;
       const double noise =
           n * (squares * (n * rounding.of_sums + value_rounding) + n * rounding.of_values);
-      return found > noise ? found : 0;
+      return pick(found > noise, found, 0.0);
     };
     const double spreads =
         spread(shared.sum_x, shared.xx, source) * spread(shared.sum_y, shared.yy, target);
-    if (spreads <= 0) return 0;
     const double covariance = n * shared.dot - double{shared.sum_x} * shared.sum_y;
-    return within_one(static_cast<float>(covariance / std::sqrt(spreads)));
+    return pick(spreads > 0,
+                within_one(static_cast<float>(covariance * inverse_square_root(spreads)), ends),
+                0.0F);
   }
 };
 

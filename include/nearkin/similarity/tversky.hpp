@@ -8,6 +8,7 @@ namespace nearkin {
 /// [0, 1]. Both at 1 give Jaccard, and both at ½ Dice. Values play no part.
 struct Tversky {
   using Sums = Overlap;
+  static constexpr bool branchless = true;
   static constexpr bool compares_sets = true;
 
   double alpha = 0.5;

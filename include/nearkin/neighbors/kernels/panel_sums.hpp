@@ -24,7 +24,7 @@ inline constexpr std::size_t field_count = sizeof(Sums) / sizeof(ScalarOf<Sums>)
 
 /// The sums of one source with each row of a panel: field by field, then row by row.
 template <class Sums>
-using PanelSums = std::array<std::array<ScalarOf<Sums>, widest_panel>, field_count<Sums>>;
+using PanelSums = std::array<ScalarOf<Sums>, field_count<Sums> * widest_panel>;
 
 /// Four registers of float sums hide the latency of an addition.
 [[nodiscard]] constexpr std::size_t float_panel_width(std::size_t register_bytes) {
@@ -92,7 +92,7 @@ void sum_floats(Simd simd, const VectorView& source, const ScalarOf<Sums>* value
       for (std::size_t part = 0; part < parts; ++part) {
         for_each_field<field_count<Sums>>(
             sums[part], [&](std::size_t field, const Reals& lanes) NEARKIN_KERNEL {
-              lanes.store(&(*results)[field][first + part * Reals::size]);
+              lanes.store(&(*results)[field * widest_panel + first + part * Reals::size]);
             });
       }
     }

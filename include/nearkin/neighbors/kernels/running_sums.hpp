@@ -47,7 +47,7 @@ class RunningSums {
         cells_{scratch.cells.start(columns.matrix().columns)},
         stamp_{scratch.cells.stamp()},
         rows_{scratch.reached.at_least(meetings)},
-        sums_{reinterpret_cast<Sums*>(scratch.running.at_least(meetings + score_block))},
+        sums_{scratch.running.at_least(meetings + score_block)},
         profiles_{reinterpret_cast<Profile*>(
             scratch.profiles.at_least((meetings + score_block) * sizeof(Profile)))},
         found_{scratch.scores.at_least(meetings + score_block)} {}
@@ -56,10 +56,11 @@ class RunningSums {
   void offer(const VectorView& vector, const Profile& own, TopK& top) const {
     dispatch(top.simd(), [&]<class Isa>(Isa) NEARKIN_KERNEL {
       add_columns<Reversed, Isa>(vector);
-      std::fill_n(sums_ + meetings_, score_block, Sums{});
+      std::fill_n(sums_ + meetings_, score_block, 0.0F);
       std::fill_n(profiles_ + meetings_, score_block, Profile{own});
     });
-    scores_->template score_all<Reversed>(top.simd(), sums_, own, profiles_, meetings_, found_);
+    scores_->template score_lanes<Reversed>(top.simd(), sums_, own, profiles_,
+                                            whole_blocks(meetings_), found_);
     // The longer the vector, the more of the high scores are from earlier meetings.
     const auto doublings = static_cast<std::size_t>(std::bit_width(vector.size() - 1));
     const std::size_t wanted = top.wanted();
@@ -84,7 +85,7 @@ class RunningSums {
     const Floats present{Floats::Native{1, 0, 0, 0}};
     std::uint64_t* const cells = cells_;
     Index* noted_rows = rows_;
-    Sums* noted_sums = sums_;
+    float* noted_sums = sums_;
     Profile* noted_profiles = profiles_;
     for (std::size_t entry = 0; entry < vector.size(); ++entry) {
       if (entry + 1 < vector.size()) columns_->prefetch<Profile>(vector.indices[entry + 1], 1, 3);
@@ -104,7 +105,7 @@ class RunningSums {
         sums.add(Reversed ? theirs : own, Reversed ? own : theirs, present);
         const auto& [sum] = sums;
         *cell = reinterpret_cast<Doubles::Bits>(sum.native)[0];
-        noted_sums[at] = Sums{sum.native[0]};
+        noted_sums[at] = sum.native[0];
       };
       std::size_t at = 0;
       for (; at + step <= count; at += step) {
@@ -131,7 +132,7 @@ class RunningSums {
   std::uint64_t stamp_;
   // One of each for every meeting.
   Index* rows_;
-  Sums* sums_;
+  float* sums_;
   Profile* profiles_;
   float* found_;
 };

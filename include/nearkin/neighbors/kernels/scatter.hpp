@@ -1,8 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstring>
+#include <type_traits>
+#include <utility>
 
 #include "nearkin/core/workspace.hpp"
 #include "nearkin/neighbors/kernels/running_sums.hpp"
@@ -81,15 +84,49 @@ class Scatter {
       add_entry(scores.measure, updated, x, y);
       sums[row] = updated;
     });
-    const auto count = static_cast<std::size_t>(next - reached);
-    float* const found = scratch_->scores.at_least(count + score_block);
+    offer_rows(
+        sums, static_cast<std::size_t>(next - reached),
+        [reached](std::size_t at) { return reached[at]; }, own, top);
+  }
+
+  /// Scores the rows that `row_at` gives, and clears their sums.
+  template <class RowAt>
+  void offer_rows(Sums* sums, std::size_t count, RowAt row_at, const Profile& own,
+                  TopK& top) const {
+    const Scores& scores = *scores_;
     const Profile* const profiles = scores.profiles.data();
-    for (std::size_t at = 0; at < count; ++at) {
-      const Index row = reached[at];
-      found[at] = scores.template score<Reversed>(sums[row], own, profiles[row]);
-      std::memset(static_cast<void*>(sums + row), 0, sizeof(Sums));
+    Index* const rows = scratch_->reached.at_least(count + 1);  // `row_at` may read ahead in it.
+    float* const found = scratch_->scores.at_least(count + score_block);
+    std::size_t scored = 0;
+    if constexpr (FinishesInLanes<M, Sums>) {
+      alignas(64) PanelSums<Sums> fields{};
+      std::array<Profile, widest_panel> theirs{};
+      for (std::size_t at = 0; at < count;) {
+        std::size_t lane = 0;
+        for (; lane < widest_panel && at < count; ++at) {
+          const Index row = rows[scored + lane] = row_at(at);
+          const Sums taken = std::exchange(sums[row], Sums{});
+          for_each_field<field_count<Sums>>(taken, [&](std::size_t field, auto sum) NEARKIN_KERNEL {
+            fields[field * widest_panel + lane] = sum;
+          });
+          theirs[lane] = profiles[row];
+          lane += static_cast<std::size_t>(scores.may_count(taken));
+        }
+        scores.template score_lanes<Reversed>(top.simd(), fields.data(), own, theirs.data(),
+                                              lane > 32 ? 64 : 32, found + scored);
+        scored += lane;
+      }
+    } else {
+      for (std::size_t at = 0; at < count; ++at) {
+        constexpr std::size_t ahead = 16;
+        if (at + ahead < count) __builtin_prefetch(profiles + row_at(at + ahead));
+        const Index row = rows[scored] = row_at(at);
+        if (scores.may_count(sums[row]))
+          found[scored++] = scores.template score<Reversed>(sums[row], own, profiles[row]);
+        std::memset(static_cast<void*>(sums + row), 0, sizeof(Sums));
+      }
     }
-    top.offer_best(found, count, top.wanted(), [=](Index at) { return Candidate{reached[at]}; });
+    top.offer_best(found, scored, top.wanted(), [rows](Index at) { return Candidate{rows[at]}; });
   }
 
   void offer_every_row(const VectorView& vector, const Profile& own, TopK& top) const {
@@ -101,16 +138,21 @@ class Scatter {
       sums[row] = updated;
     });
     const std::size_t rows = matrix_->columns;
-    float* const found = scratch_->scores.at_least(rows + score_block);
-    // In pieces, so that the sums are cleared while they are in the first-level cache.
-    constexpr std::size_t piece = 1024;
-    for (std::size_t first = 0; first < rows; first += piece) {
-      const std::size_t count = std::min(piece, rows - first);
-      scores.template score_all<Reversed>(top.simd(), sums + first, own,
-                                          scores.profiles.data() + first, count, found + first);
-      std::memset(static_cast<void*>(sums + first), 0, count * sizeof(Sums));
+    if constexpr (SingleSum<M, Sums>) {
+      float* const found = scratch_->scores.at_least(rows + score_block);
+      // In pieces, so that the sums are cleared while they are in the first-level cache.
+      constexpr std::size_t piece = 1024;
+      for (std::size_t first = 0; first < rows; first += piece) {
+        const std::size_t count = whole_blocks(std::min(piece, rows - first));
+        scores.template score_lanes<Reversed>(top.simd(),
+                                              reinterpret_cast<const float*>(sums + first), own,
+                                              scores.profiles.data() + first, count, found + first);
+        std::memset(static_cast<void*>(sums + first), 0, count * sizeof(Sums));
+      }
+      top.offer_best(found, rows, top.wanted(), [](Index row) { return Candidate{row}; });
+    } else {
+      offer_rows(sums, rows, [](std::size_t row) { return static_cast<Index>(row); }, own, top);
     }
-    top.offer_best(found, rows, top.wanted(), [](Index row) { return Candidate{row}; });
   }
 
   const Scores* scores_;

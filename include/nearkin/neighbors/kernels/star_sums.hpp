@@ -142,9 +142,11 @@ void sum_stars(Simd simd, const Stars& stars, const StarTerms& terms, PanelSums<
           return unit * static_cast<float>(run[field * widest_panel + row]);
         };
         if (first == 0) {
-          for (std::size_t row = 0; row < widest_panel; ++row) results[field][row] = sum_of(row);
+          for (std::size_t row = 0; row < widest_panel; ++row)
+            results[field * widest_panel + row] = sum_of(row);
         } else {
-          for (std::size_t row = 0; row < widest_panel; ++row) results[field][row] += sum_of(row);
+          for (std::size_t row = 0; row < widest_panel; ++row)
+            results[field * widest_panel + row] += sum_of(row);
         }
       }
     }
