@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <utility>
 
 #include "nearkin/data/biases.hpp"
+#include "nearkin/models/promising_order.hpp"
 #include "nearkin/models/queries.hpp"
 
 namespace nearkin {
@@ -17,8 +19,8 @@ struct BaselineOptions {
   Execution execution{};
 };
 
-/// Predicts μ + b_u + b_i, in constant time, and recommends the items with the highest bias, at a
-/// cost that follows the catalog. A list's scores are not clipped, so that they keep their order.
+/// Predicts μ + b_u + b_i, in constant time, and recommends the items with the highest bias.
+/// A list's scores are not clipped, so that they keep their order.
 class Baseline : public detail::RatingQueries<Baseline> {
  public:
   struct State {
@@ -59,12 +61,16 @@ class Baseline : public detail::RatingQueries<Baseline> {
   void offer_items(const detail::History& history, detail::ListBuilder& list,
                    detail::QueryScratch& /*scratch*/) const {
     const double user_level = level(history);
-    for (const Index item : catalog().by_popularity) {
+    order_->prepare(
+        catalog().by_popularity, biases().items, [] { return 0.0; },
+        [](Index /*item*/) { return 0.0F; });
+    order_->offer(user_level, 0, list, [&](Index item) {
       list.offer(item, static_cast<float>(user_level + biases().items[item]), 0, Source::baseline);
-    }
+    });
   }
 
   State state_;
+  std::shared_ptr<detail::PromisingOrder> order_ = std::make_shared<detail::PromisingOrder>();
 };
 
 }  // namespace nearkin

@@ -5,19 +5,23 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "nearkin/models/factorization/als.hpp"
 #include "nearkin/models/factorization/sgd.hpp"
+#include "nearkin/models/promising_order.hpp"
 #include "nearkin/models/queries.hpp"
 
 namespace nearkin {
 
 /// Predicts μ + b_u + b_i + p_u · q_i in O(factors), and recommends the items with the highest
-/// unclipped prediction in O(items · factors). A visitor is folded in at each query, by the ridge
-/// regression that ALS solves for a user. With an unknown user or item, the answer is the baseline.
+/// unclipped prediction in O(items · factors) at worst. A visitor is folded in at each query, by
+/// the ridge regression that ALS solves for a user. With an unknown user or item, the answer is the
+/// baseline.
 class MatrixFactorization : public detail::RatingQueries<MatrixFactorization> {
  public:
   struct State {
@@ -162,17 +166,30 @@ class MatrixFactorization : public detail::RatingQueries<MatrixFactorization> {
   void offer_items(const detail::History& history, detail::ListBuilder& list,
                    detail::QueryScratch& scratch) const {
     const Taste user = taste(history.ratings(), scratch);
-    const Index items = catalog().ratings.items();
-    float* const scores = scratch.scores.at_least(items);
+    order_->prepare(
+        catalog().by_popularity, factors().biases.items, [this] { return usual_user_norm(); },
+        [this](Index item) { return static_cast<float>(norm(factors().of(Axis::items, item))); });
+    const double user_norm = norm({user.factors, factors().count()});
     detail::dispatch(simd_, [&]<class Isa>(Isa) NEARKIN_KERNEL {
-      for (Index item = 0; item < items; ++item) {
-        scores[item] = static_cast<float>(score<Isa>(user, item));
-      }
+      order_->offer(user.level, user_norm, list, [&](Index item) NEARKIN_KERNEL {
+        const auto value = static_cast<float>(score<Isa>(user, item));
+        if (value >= list.threshold()) offer(item, value, list);
+      });
     });
-    // Popular items tend to score high, and so raise the list's threshold early.
-    for (const Index item : catalog().by_popularity) {
-      list.offer(item, scores[item], 0, Source::factors);
-    }
+  }
+
+  [[gnu::noinline]] static void offer(Index item, float score, detail::ListBuilder& list) {
+    list.offer(item, score, 0, Source::factors);
+  }
+
+  [[nodiscard]] static double norm(std::span<const float> vector) {
+    return std::sqrt(std::inner_product(vector.begin(), vector.end(), vector.begin(), 0.0,
+                                        std::plus{}, std::multiplies<double>{}));
+  }
+
+  /// The root mean square.
+  [[nodiscard]] double usual_user_norm() const {
+    return norm(factors().users) / std::sqrt(std::max(1U, catalog().ratings.users()));
   }
 
   [[nodiscard]] std::vector<detail::RankKey> cosines(Axis axis, Index source) const {
@@ -198,6 +215,7 @@ class MatrixFactorization : public detail::RatingQueries<MatrixFactorization> {
   }
 
   State state_;
+  std::shared_ptr<detail::PromisingOrder> order_ = std::make_shared<detail::PromisingOrder>();
   /// Not the fit's path, so that a model answers with the same bits after it is saved and loaded.
   Simd simd_ = resolve(Simd::best);
 };

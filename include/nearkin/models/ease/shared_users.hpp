@@ -10,7 +10,7 @@
 #include "nearkin/core/buffer.hpp"
 #include "nearkin/core/isa.hpp"
 #include "nearkin/data/sparse_rows.hpp"
-#include "nearkin/models/ease/ridge_system.hpp"
+#include "nearkin/models/ridge_system.hpp"
 
 namespace nearkin::detail {
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -10,11 +9,12 @@
 #include "nearkin/core/lanes.hpp"
 #include "nearkin/data/ratings.hpp"
 #include "nearkin/models/factorization/factors.hpp"
+#include "nearkin/models/ridge_system.hpp"
 
 namespace nearkin::detail {
 
 /// Finds the best factors and bias for one user, or item, given the other side's: a ridge
-/// regression, in O(ratings · factors² + factors³).
+/// regression, in O(ratings · factors²), and less for few ratings.
 ///
 /// Each rating makes a row [q, 1, r − μ − b]. The product of those rows with themselves holds the
 /// normal equations, with their right-hand side as the last column.
@@ -27,41 +27,49 @@ class RowRegression {
         unknowns_{factors.count() + 1},
         width_{Factors::padded(unknowns_ + 1)},
         panel_(panel_rows * width_, 0),
-        system_(width_ * width_),
-        solution_(unknowns_) {}
+        system_{unknowns_},
+        solution_(width_) {}
 
   /// Writes the factors and returns the bias. There must be a rating.
   [[nodiscard]] float solve(const VectorView& ratings, std::span<float> result) {
-    set_penalties(ratings.size());
-    const bool is_stable = dispatch(simd_, [&]<class Isa>(Isa) NEARKIN_KERNEL {
-      for (std::size_t first = 0; first < ratings.size(); first += panel_rows) {
-        const std::size_t rows = std::min(panel_rows, ratings.size() - first);
-        gather<Isa>(ratings, first, rows);
-        add_products<Isa>(rows);
+    const FactorizationSettings& settings = factors_->settings;
+    const Biases& biases = factors_->biases;
+    const Penalties penalties{
+        static_cast<float>(factors_->deviation *
+                           (settings.reg * static_cast<double>(ratings.size()) + settings.ridge)),
+        static_cast<float>(axis_ == Axis::users ? biases.reg_user : biases.reg_item)};
+    // That form divides by the penalties, and would lose digits to small ones.
+    constexpr double least_penalty = 0.01;
+    const bool is_short = ratings.size() <= std::min(panel_rows, unknowns_ * 2 / 3) &&
+                          penalties.factor > least_penalty * factors_->deviation &&
+                          penalties.bias > least_penalty;
+    dispatch(simd_, [&]<class Isa>(Isa) NEARKIN_KERNEL {
+      if (is_short) {
+        relate_ratings<Isa>(ratings, penalties);
+      } else {
+        relate_unknowns<Isa>(ratings, penalties);
       }
-      return eliminate<Isa>();
+      const std::span<const float> found =
+          system_.solve<Isa>(is_short ? ratings.size() : unknowns_, 0);
+      if (is_short) {
+        combine_rows<Isa>(found, penalties);
+      } else {
+        std::copy(found.begin(), found.end(), solution_.begin());
+      }
     });
-    if (is_stable) substitute();
-    if (!is_stable || !is_bounded(solution_)) refuse_divergence(factors_->settings);
+    if (!is_bounded({solution_.data(), unknowns_})) refuse_divergence(settings);
     std::copy_n(solution_.begin(), result.size(), result.begin());
-    return solution_.back();
+    return solution_[unknowns_ - 1];
   }
 
  private:
   /// The panel stays in the first-level cache while every tile of the system reads it.
   static constexpr std::size_t panel_rows = 64;
-  static constexpr std::size_t tile_rows = 8;
 
-  void set_penalties(std::size_t ratings) {
-    const FactorizationSettings& settings = factors_->settings;
-    const Biases& biases = factors_->biases;
-    const auto penalty = static_cast<float>(
-        factors_->deviation * (settings.reg * static_cast<double>(ratings) + settings.ridge));
-    std::ranges::fill(system_, 0.0F);
-    for (std::size_t row = 0; row + 1 < unknowns_; ++row) system_[row * (width_ + 1)] = penalty;
-    system_[(unknowns_ - 1) * (width_ + 1)] =
-        static_cast<float>(axis_ == Axis::users ? biases.reg_user : biases.reg_item);
-  }
+  struct Penalties {
+    float factor;
+    float bias;
+  };
 
   template <class Isa>
   NEARKIN_KERNEL void gather(const VectorView& ratings, std::size_t first, std::size_t rows) {
@@ -80,64 +88,62 @@ class RowRegression {
     }
   }
 
-  /// Adds to the tiles that reach the diagonal or lie above it.
+  /// The normal equations, in the tiles that reach the diagonal or lie above it.
   template <class Isa>
-  NEARKIN_KERNEL void add_products(std::size_t rows) {
+  NEARKIN_KERNEL void relate_unknowns(const VectorView& ratings, Penalties penalties) {
     using Floats = Lanes<float, Isa>;
-    const std::size_t width = width_;
-    const float* const end = panel_.data() + rows * width;
-    for (std::size_t top = 0; top < unknowns_; top += tile_rows) {
-      for (std::size_t left = top - top % Floats::size; left <= unknowns_; left += Floats::size) {
-        std::array<Floats, tile_rows> sums;
-        for (const float* row = panel_.data(); row != end; row += width) {
-          const Floats across = Floats::load(row + left);
-#pragma GCC unroll 8
-          for (std::size_t at = 0; at < tile_rows; ++at) sums[at] += Floats{row[top + at]} * across;
-        }
-        float* const tile = system_.data() + top * width + left;
-#pragma GCC unroll 8
-        for (std::size_t at = 0; at < tile_rows; ++at) {
-          (Floats::load(tile + at * width) + sums[at]).store(tile + at * width);
+    for (std::size_t first = 0; first < ratings.size(); first += panel_rows) {
+      const std::size_t rows = std::min(panel_rows, ratings.size() - first);
+      gather<Isa>(ratings, first, rows);
+      for (std::size_t top = 0; top < unknowns_; top += band_rows) {
+        for (std::size_t left = top - top % Floats::size; left <= unknowns_; left += Floats::size) {
+          multiply_tile<Isa>(panel_.data(), panel_.data() + rows * width_, width_, top, left,
+                             [&](std::size_t at, const Floats& sums) NEARKIN_KERNEL {
+                               float* const place = system_.row(top + at) + left;
+                               (first == 0 ? sums : Floats::load(place) + sums).store(place);
+                             });
         }
       }
+    }
+    for (std::size_t at = 0; at < unknowns_; ++at) {
+      system_.row(at)[at] += at + 1 < unknowns_ ? penalties.factor : penalties.bias;
     }
   }
 
-  /// Symmetric Gaussian elimination on the upper triangle. False if rounding has made the system
-  /// singular.
+  /// The same regression with one unknown for each rating: (I + X P⁻¹ X') a = y, for rows X and
+  /// penalties P.
   template <class Isa>
-  NEARKIN_KERNEL bool eliminate() {
-    using Floats = Lanes<float, Isa>;
-    const std::size_t width = width_;
-    const std::size_t unknowns = unknowns_;
-    float* const system = system_.data();
-    for (std::size_t pivot = 0; pivot < unknowns; ++pivot) {
-      const float* const above = system + pivot * width;
-      if (above[pivot] <= 0) return false;
-      const Floats inverse{1 / above[pivot]};
-      for (std::size_t left = pivot - pivot % Floats::size; left <= unknowns;
-           left += Floats::size) {
-        const Floats scaled = Floats::load(above + left) * inverse;
-        const std::size_t last = std::min(unknowns, left + Floats::size);
-        for (std::size_t row = pivot + 1; row < last; ++row) {
-          float* const place = system + row * width + left;
-          (Floats::load(place) - Floats{above[row]} * scaled).store(place);
-        }
+  NEARKIN_KERNEL void relate_ratings(const VectorView& ratings, Penalties penalties) {
+    const std::size_t count = ratings.size();
+    gather<Isa>(ratings, 0, count);
+    const auto factors_at = [&](std::size_t at) NEARKIN_KERNEL {
+      return factors_->of(other(axis_), ratings.indices[at]).data();
+    };
+    const Penalties inverse{1 / penalties.factor, 1 / penalties.bias};
+    for (std::size_t at = 0; at < count; ++at) {
+      float* const row = system_.row(at);
+      for (std::size_t across = at; across < count; ++across) {
+        row[across] = factor_product<Isa>(factors_at(at), factors_at(across), factors_->stride()) *
+                          inverse.factor +
+                      inverse.bias;
       }
+      row[at] += 1;
+      row[count] = panel_[at * width_ + unknowns_];
     }
-    return true;
   }
 
-  void substitute() {
-    for (std::size_t row = 0; row < unknowns_; ++row) {
-      solution_[row] = system_[row * width_ + unknowns_];
-    }
-    for (std::size_t column = unknowns_; column-- > 0;) {
-      const float value = solution_[column] /= system_[column * (width_ + 1)];
-      for (std::size_t row = 0; row < column; ++row) {
-        solution_[row] -= value * system_[row * width_ + column];
+  /// P⁻¹ X' a.
+  template <class Isa>
+  NEARKIN_KERNEL void combine_rows(std::span<const float> weights, Penalties penalties) {
+    using Floats = Lanes<float, Isa>;
+    for (std::size_t left = 0; left < unknowns_; left += Floats::size) {
+      Floats sum;
+      for (std::size_t at = 0; at < weights.size(); ++at) {
+        sum += Floats{weights[at]} * Floats::load(&panel_[at * width_ + left]);
       }
+      (sum * Floats{1 / penalties.factor}).store(&solution_[left]);
     }
+    solution_[unknowns_ - 1] *= penalties.factor / penalties.bias;
   }
 
   const Factors* factors_;
@@ -146,7 +152,7 @@ class RowRegression {
   std::size_t unknowns_;
   std::size_t width_;
   Buffer<float> panel_;
-  Buffer<float> system_;
+  RidgeSystem system_;
   Buffer<float> solution_;
 };
 
@@ -154,15 +160,14 @@ class RowRegression {
 /// that user's factors.
 inline void alternate_least_squares(const Ratings& ratings, Factors& factors,
                                     const Execution& execution) {
-  constexpr std::size_t rows_per_task = 32;
   const Simd simd = resolve(execution.simd);
   const std::size_t steps = 2 * static_cast<std::size_t>(factors.settings.epochs);
   for (std::size_t step = 0; step < steps; ++step) {
     const Axis axis = step % 2 == 0 ? Axis::items : Axis::users;
     const SparseRows& rows = ratings.by(axis);
     std::vector<float>& biases = axis == Axis::users ? factors.biases.users : factors.biases.items;
-    parallel_chunks(as_step(execution, step, steps), "factorizing", rows.rows(), rows_per_task,
-                    [&](std::size_t first, std::size_t last) {
+    parallel_chunks(as_step(execution, step, steps), "factorizing", rows.rows(),
+                    rows_per_task(rows, 4000), [&](std::size_t first, std::size_t last) {
                       RowRegression regression{factors, axis, simd};
                       for (auto row = static_cast<Index>(first); row < last; ++row) {
                         if (rows.degree(row) == 0) continue;
