@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "nearkin/core/query.hpp"
+#include "nearkin/core/random.hpp"
 #include "nearkin/io/read_ratings.hpp"
 #include "power_law.hpp"
 
@@ -64,6 +66,17 @@ inline std::vector<Input> list_inputs() {
 inline const std::vector<Input>& inputs() {
   static const std::vector<Input> list = list_inputs();
   return list;
+}
+
+/// Pairs from the data's own spread of users and items, in no order.
+inline std::vector<Pair> draw_pairs(const Ratings& ratings, std::size_t count) {
+  detail::Random random{1};
+  std::vector<Pair> pairs(count);
+  for (Pair& pair : pairs) {
+    pair = {ratings.by_item().indices[random.below(ratings.size())],
+            ratings.by_user().indices[random.below(ratings.size())]};
+  }
+  return pairs;
 }
 
 using Body = std::function<void(benchmark::State&, const Ratings&)>;

@@ -10,17 +10,6 @@
 namespace nearkin::bench {
 namespace {
 
-/// Pairs from the data's own spread of users and items, in no order.
-std::vector<Pair> draw_pairs(const Ratings& ratings, std::size_t count) {
-  detail::Random random{1};
-  std::vector<Pair> pairs(count);
-  for (Pair& pair : pairs) {
-    pair = {ratings.by_item().indices[random.below(ratings.size())],
-            ratings.by_user().indices[random.below(ratings.size())]};
-  }
-  return pairs;
-}
-
 template <class Fit>
 void add_predictions(const std::string& name, Fit fit) {
   on_every_input("predict-batch/" + name, [=](benchmark::State& state, const Ratings& ratings) {

@@ -8,6 +8,8 @@ from scipy import sparse
 
 TOLERANCE = 1e-4
 """Allows for sums of a few thousand floats, taken in another order."""
+OUR_TOLERANCE = 1e-6
+"""Of our cosines against the true ones, however long the rows."""
 
 
 class DisagreementError(Exception):
@@ -39,41 +41,56 @@ def cutoffs(matrix: Any, keep: int) -> NDArray[np.float32]:
     return lowest
 
 
-def same_top(ours: Any, theirs: Any, keep: int, *, diagonal: bool = False) -> str:
+def float_sum_error(terms: Any) -> Any:
+    """How far rounding can take a float sum of this many positive terms, relative to the sum."""
+    return terms * 2.0**-24
+
+
+def same_top(
+    ours: Any, theirs: Any, keep: int, *, diagonal: bool = False, tolerance: Any = TOLERANCE
+) -> str:
     """Checks two sparse matrices that each hold at least the `keep` best scores of every row.
 
     An entry in both must have one score. An entry in only one must not beat the other's cutoff,
-    which lets ties fall either way.
+    which lets ties fall either way. `tolerance` is one number, or one for each row.
     """
     ours, theirs = (positive_entries(side, diagonal=diagonal) for side in (ours, theirs))
     if ours.shape != theirs.shape or ours.nnz == 0:
         raise DisagreementError(f"we have {ours.shape}, with {ours.nnz} entries; it {theirs.shape}")
+    tolerance = np.broadcast_to(tolerance, ours.shape[0])
     shared = []
     for name, side, other in (("we", ours, theirs), ("it", theirs, ours)):
         shared.append(side.multiply(other > 0).tocsr())
         alone = side - shared[-1]
         rows = row_of_each_entry(alone)
         cutoff = cutoffs(other, keep)[rows]
-        missed = np.flatnonzero(alone.data > cutoff + TOLERANCE * np.maximum(1, cutoff))
+        missed = np.flatnonzero(alone.data > cutoff + tolerance[rows] * np.maximum(1, cutoff))
         if missed.size:
             first = missed[0]
             raise DisagreementError(
                 f"only {name} found {missed.size} entries above the cutoff, such as "
                 f"{alone.data[first]:.6f} at ({rows[first]}, {alone.indices[first]})"
             )
-    gap = np.max(np.abs(shared[0].data - shared[1].data) / np.maximum(1, shared[0].data), initial=0)
-    if gap > TOLERANCE:
-        raise DisagreementError(f"the scores of one entry differ by {gap:.2g}")
+    gaps = np.abs(shared[0].data - shared[1].data) / np.maximum(1, shared[0].data)
+    if (gaps > tolerance[row_of_each_entry(shared[0])]).any():
+        raise DisagreementError(f"the scores of one entry differ by {gaps.max():.2g}")
     return f"{shared[0].nnz / ours.nnz:.1%} the same, the rest tied"
 
 
 def true_products(graph: Any, unit_rows: Any) -> None:
-    """Recomputes a sample of cosines, so that a wrong neighbor cannot pass for a tie."""
-    sample = np.random.default_rng(0).integers(graph.nnz, size=2000)
-    rows = np.searchsorted(graph.indptr, sample, side="right") - 1
-    exact = unit_rows[rows].multiply(unit_rows[graph.indices[sample]]).sum(axis=1)
-    gap = np.abs(np.ravel(exact) - graph.data[sample]).max()
-    if not gap <= TOLERANCE:
+    """Recomputes some cosines in doubles, so that a wrong neighbor cannot pass for a tie.
+
+    They are a sample, and those of the longest rows, where rounding adds up most.
+    """
+    entry_rows = row_of_each_entry(graph)
+    longest = np.argsort(np.diff(unit_rows.indptr))[-3:]
+    drawn = np.random.default_rng(0).integers(graph.nnz, size=2000)
+    sample = np.concatenate([drawn, np.flatnonzero(np.isin(entry_rows, longest))])
+    left, right = (
+        unit_rows[rows[sample]].astype(np.float64) for rows in (entry_rows, graph.indices)
+    )
+    gap = np.abs(np.ravel(left.multiply(right).sum(axis=1)) - graph.data[sample]).max()
+    if not gap <= OUR_TOLERANCE:
         raise DisagreementError(f"one of our cosines is {gap:.2g} from its true value")
 
 

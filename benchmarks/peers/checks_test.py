@@ -38,11 +38,17 @@ class SameTopTest(unittest.TestCase):
             with self.subTest(why), self.assertRaises(checks.DisagreementError):
                 checks.same_top(self.ours, theirs, 2)
 
+    def test_allows_each_row_its_own_rounding(self) -> None:
+        theirs = graph(0, 0.9005, 0.5, 0, 0)
+        checks.same_top(self.ours, theirs, 2, tolerance=[1e-3, 1e-4])
+        with self.assertRaises(checks.DisagreementError):
+            checks.same_top(self.ours, theirs, 2, tolerance=[1e-4, 1e-3])
+
     def test_recomputes_our_cosines(self) -> None:
         unit_rows = sparse.csr_matrix([[1, 0], [0.6, 0.8]])
         checks.true_products(graph(0, 0.6), unit_rows)
         with self.assertRaises(checks.DisagreementError):
-            checks.true_products(graph(0, 0.8), unit_rows)
+            checks.true_products(graph(0, 0.60001), unit_rows)
 
 
 class PredictionsTest(unittest.TestCase):

@@ -61,7 +61,9 @@ def case(data: Data, axis: str, options: Namespace) -> Case:
     def check(ours: driver.Handle, theirs: Any) -> str:
         graph = ours.matrix()
         checks.true_products(graph, rows)
-        return checks.same_top(graph, sparse.csr_matrix(theirs), KEEP)
+        # The peers add up floats, so a row of many thousands of entries may drift further.
+        tolerance = np.maximum(checks.TOLERANCE, checks.float_sum_error(np.diff(rows.indptr)))
+        return checks.same_top(graph, sparse.csr_matrix(theirs), KEEP, tolerance=tolerance)
 
     return Case(
         f"cosine, {axis}",

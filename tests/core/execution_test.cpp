@@ -64,6 +64,21 @@ TEST_CASE("The default uses only the cores that the caller may run on", "[core]"
   }}.join();
   CHECK(workers == 1);
 }
+
+TEST_CASE("Starting workers leaves every thread free to run where the caller may", "[core]") {
+  const unsigned cores = detail::available_cores();
+  std::atomic<bool> all_started{false};
+  unsigned workers_cores = 0;
+  detail::run_on_new_threads(2, [&](unsigned worker) {
+    if (worker == 0) all_started = true;
+    while (!all_started) std::this_thread::yield();
+    if (worker == 1) workers_cores = detail::available_cores();
+  });
+  CHECK(workers_cores == cores);
+  // A worker may end before it is moved.
+  for (int round = 0; round < 200; ++round) detail::run_on_new_threads(2, [](unsigned) {});
+  CHECK(detail::available_cores() == cores);
+}
 #endif
 
 TEST_CASE("A task's exception reaches the caller, and stops the loop", "[core]") {

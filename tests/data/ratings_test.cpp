@@ -1,12 +1,14 @@
 #include "nearkin/data/ratings.hpp"
 
 #include <Eigen/SparseCore>
+#include <algorithm>
 #include <cstddef>
 #include <limits>
 #include <string>
 #include <vector>
 
 #include "support/catch.hpp"
+#include "support/random_ratings.hpp"
 
 namespace nearkin::test {
 namespace {
@@ -119,4 +121,25 @@ TEST_CASE("Ratings refuses malformed rows", "[ratings]") {
 }
 
 }  // namespace
+TEST_CASE("A transposition in parts holds each entry in its place") {
+  const SparseRows rows = random_ratings({23, 17}).by_user();
+  for (const unsigned parts : {1U, 2U, 5U, 30U}) {
+    const SparseRows columns =
+        detail::transpose(rows.rows(), rows.columns, [&](Index row) { return rows[row]; }, parts);
+    for (Index column = 0; column < rows.columns; ++column) {
+      std::vector<Index> holders;
+      std::vector<float> values;
+      for (Index row = 0; row < rows.rows(); ++row) {
+        const auto found = std::ranges::find(rows[row].indices, column);
+        if (found == rows[row].indices.end()) continue;
+        holders.push_back(row);
+        values.push_back(
+            rows[row].values[static_cast<std::size_t>(found - rows[row].indices.begin())]);
+      }
+      CHECK(std::ranges::equal(columns[column].indices, holders));
+      CHECK(std::ranges::equal(columns[column].values, values));
+    }
+  }
+}
+
 }  // namespace nearkin::test

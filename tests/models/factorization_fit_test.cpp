@@ -11,6 +11,7 @@
 #include "nearkin/models/matrix_factorization.hpp"
 #include "support/catch.hpp"
 #include "support/data.hpp"
+#include "support/random_ratings.hpp"
 #include "support/tastes.hpp"
 
 namespace nearkin::test {
@@ -44,19 +45,14 @@ double steepest_slope(const Ratings& ratings, const Factors& fit, Axis axis) {
   return steepest;
 }
 
-std::vector<Simd> factorization_paths() {
-  std::vector paths{Simd::portable, Simd::avx2, Simd::avx512};
-  std::erase_if(paths, [](Simd simd) { return !is_supported(simd); });
-  return paths;
-}
-
 Ratings from_dense(const Eigen::MatrixXf& matrix) { return Ratings{matrix.sparseView()}; }
 
 }  // namespace
 
 TEST_CASE("ALS solves each user exactly, for any number of factors on any kernel path") {
-  const Ratings ratings = ratings_from_tastes(12, 80, 0.8);
-  for (const Simd simd : factorization_paths()) {
+  // Users with fewer ratings than factors are solved in another form.
+  const Ratings ratings = ratings_from_tastes(12, 80, GENERATE(0.8, 0.15));
+  for (const Simd simd : kernel_paths()) {
     for (const std::int64_t count : {1, 7, 14, 15, 16, 33}) {
       const MatrixFactorization model{
           ratings,
@@ -70,7 +66,7 @@ TEST_CASE("ALS solves each user exactly, for any number of factors on any kernel
 TEST_CASE("Both solvers reach a minimum of the same objective") {
   const Ratings ratings =
       with_values(ratings_from_tastes(20, 20, 0.7), [](Index, Index, float r) { return 5 * r; });
-  for (const Simd simd : factorization_paths()) {
+  for (const Simd simd : kernel_paths()) {
     FactorizationOptions options{.factors = 18, .epochs = 400, .reg = 0.05, .ridge = 1};
     options.execution.simd = simd;
     const MatrixFactorization sgd{ratings, options};

@@ -125,8 +125,12 @@ TEST_CASE("The best of many candidates are those that a full sort gives") {
 
         detail::TopK top{simd, wanted, scratch};
         top.start(detail::lowest_key({.negative = true}));
-        top.offer_best(scores.data(), count, wanted,
-                       [&](Index at) { return detail::Candidate{index_at(at), counts(at)}; });
+        bool is_in_range = true;
+        top.offer_best(scores.data(), count, wanted, [&](Index at) {
+          is_in_range = is_in_range && at < count;
+          return detail::Candidate{index_at(at), counts(at)};
+        });
+        CHECK(is_in_range);
         top.sort();
         std::vector<Neighbor> found(wanted);
         found.resize(top.write(found, unknown));

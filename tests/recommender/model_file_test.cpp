@@ -96,7 +96,9 @@ TEST_CASE("factors that are too large to fit a guest to are an error", "[model_f
   const auto shop = Recommender<>::from_bytes(
       forged(sound.to_bytes(), bytes({x[0], x[1], x[2]}), bytes({0x1p40F, 0x1p40F, 0x1p40F})));
   CHECK(detail::is_finite(shop.predict("a", "X").value));
-  CHECK_THROWS_AS(shop.predict({.ratings = {{"X", 2}}}, "Y"), DataError);
+  // One rating makes a system of one unknown, which rounding cannot make singular.
+  CHECK(detail::is_finite(shop.predict({.ratings = {{"X", 2}}}, "Y").value));
+  CHECK_THROWS_AS(shop.predict({.ratings = {{"X", 2}, {"Y", 3}, {"Z", 1}}}, "Y"), DataError);
 }
 
 TEST_CASE("a save to a full disk leaves the old model", "[model_file]") {

@@ -60,6 +60,12 @@ template <class T>
   for (std::size_t at = 0; at < count; at += per_line) __builtin_prefetch(values.data() + at);
 }
 
+/// The same for one place, if the array is that long.
+template <class T>
+[[gnu::always_inline]] inline void prefetch(std::span<const T> values, std::size_t at) {
+  __builtin_prefetch(values.data() + std::min(at, values.size()));
+}
+
 /// A vector whose `Buffer(n)` and `resize(n)` do not zero; `Buffer(n, 0)` does.
 template <class T>
 using Buffer = std::vector<T, BufferAllocator<T>>;

@@ -78,13 +78,18 @@ struct Lanes {
   /// Lane i takes the value of lane `i ^ Flip`.
   template <std::size_t Flip>
   [[nodiscard]] NEARKIN_KERNEL Lanes swapped() const {
-    return shuffle<Flip, 0>(*this, std::make_index_sequence<size>{});
+    return shuffle<Flip, 0, 1>(*this, std::make_index_sequence<size>{});
   }
 
   /// Lane i is `other`'s if `i & Choice`, and otherwise this one's.
   template <std::size_t Choice>
   [[nodiscard]] NEARKIN_KERNEL Lanes blended(const Lanes& other) const {
-    return shuffle<0, Choice>(other, std::make_index_sequence<size>{});
+    return shuffle<0, Choice, 1>(other, std::make_index_sequence<size>{});
+  }
+
+  /// The even lanes of this one, and then those of `other`.
+  [[nodiscard]] NEARKIN_KERNEL Lanes evens(const Lanes& other) const {
+    return shuffle<0, 0, 2>(other, std::make_index_sequence<size>{});
   }
 
   /// Of all the lanes.
@@ -105,15 +110,15 @@ struct Lanes {
     }
   }
 
-  template <std::size_t Flip, std::size_t Choice, std::size_t... Lane>
+  template <std::size_t Flip, std::size_t Choice, std::size_t Step, std::size_t... Lane>
   [[nodiscard]] NEARKIN_KERNEL Lanes shuffle(const Lanes& other,
                                              std::index_sequence<Lane...> /*lanes*/) const {
 #ifdef __clang__
-    return Lanes{__builtin_shufflevector(native, other.native,
-                                         ((Lane ^ Flip) + ((Lane & Choice) != 0 ? size : 0))...)};
+    return Lanes{__builtin_shufflevector(
+        native, other.native, ((Lane ^ Flip) * Step + ((Lane & Choice) != 0 ? size : 0))...)};
 #else
-    return Lanes{__builtin_shuffle(native, other.native,
-                                   Bits{((Lane ^ Flip) + ((Lane & Choice) != 0 ? size : 0))...})};
+    return Lanes{__builtin_shuffle(
+        native, other.native, Bits{((Lane ^ Flip) * Step + ((Lane & Choice) != 0 ? size : 0))...})};
 #endif
   }
 };

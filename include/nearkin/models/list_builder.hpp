@@ -41,6 +41,9 @@ class ListFilter {
     return marks_[index] == admitted_ && (!options_->accept || options_->accept(index));
   }
 
+  /// Those that are barred for being in the history.
+  [[nodiscard]] std::span<const Index> seen() const { return seen_; }
+
  private:
   static constexpr std::uint8_t unmarked = 0;
   static constexpr std::uint8_t allowed = 1;
@@ -82,6 +85,9 @@ class ListBuilder {
 
   [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
 
+  [[nodiscard]] std::span<const Index> seen() const { return filter_.seen(); }
+  [[nodiscard]] std::size_t room() const { return room_; }
+
   /// No item that scores below this can make the list any more.
   [[nodiscard]] float threshold() const { return threshold_; }
 
@@ -95,6 +101,7 @@ class ListBuilder {
 
   /// After `sort`: adds the most popular items that the list lacks, scored by their users.
   void fill(Fallback why) {
+    if (list_.size() >= room_) return;
     std::vector<RankKey> listed;
     listed.reserve(list_.size());
     for (const Recommendation& entry : list_) listed.push_back(entry.item);

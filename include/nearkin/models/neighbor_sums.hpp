@@ -21,14 +21,15 @@ inline void offer_item_sums(const Catalog& catalog, const NeighborGraph& graph, 
   std::size_t additions = 0;
   for (const Index item : history.indices) {
     additions += graph.nearest(item, k).size();
+    if (additions >= graph.rows()) break;  // No more would change how they are added up.
     __builtin_prefetch(graph[item].data());
   }
   Tallies tallies{graph.rows(), additions, scratch};
   for (std::size_t entry = 0; entry < history.size(); ++entry) {
     const float liking = catalog.liking(history.values[entry]);
     if (liking <= 0) continue;
-    if (entry + 1 < history.size()) prefetch(graph.nearest(history.indices[entry + 1], k));
-    tallies.add(graph.nearest(history.indices[entry], k), liking);
+    const Index next = history.indices[std::min(entry + 1, history.size() - 1)];
+    tallies.add(graph.nearest(history.indices[entry], k), liking, graph[next]);
   }
   tallies.offer(list);
 }
@@ -41,11 +42,19 @@ inline void offer_user_sums(const Catalog& catalog, std::span<const Neighbor> ne
   for (const Neighbor& neighbor : neighbors) additions += histories.degree(neighbor.index);
   Tallies tallies{histories.columns, additions, scratch};
   const Liking liking = catalog.likings();
-  for (const Neighbor neighbor : neighbors) {
-    const VectorView theirs = histories[neighbor.index];
-    tallies.add(theirs.size(), [=](std::size_t at) {
-      return Neighbor{theirs.indices[at], neighbor.similarity * liking(theirs.values[at])};
-    });
+  for (std::size_t rank = 0; rank < neighbors.size(); ++rank) {
+    const float similarity = neighbors[rank].similarity;
+    const VectorView theirs = histories[neighbors[rank].index];
+    const VectorView next = histories[neighbors[std::min(rank + 1, neighbors.size() - 1)].index];
+    tallies.add(
+        theirs.size(),
+        [=](std::size_t at) {
+          return Neighbor{theirs.indices[at], similarity * liking(theirs.values[at])};
+        },
+        [=](std::size_t at) NEARKIN_KERNEL {
+          prefetch(next.indices, at);
+          prefetch(next.values, at);
+        });
   }
   tallies.offer(list);
 }
@@ -103,28 +112,37 @@ inline void add_part(Explanation& explanation, const Catalog& catalog, Neighbor 
   return explanation;
 }
 
-/// The first neighbors of a row that the filters admit. `unknown` has none.
+/// The first of a row's `nearest` that the filters admit. `unknown` has none.
+[[nodiscard]] inline std::vector<Similar> list_similar(const SparseRows& vectors, Index row,
+                                                       std::span<const Neighbor> nearest,
+                                                       const ListOptions& options,
+                                                       QueryScratch& scratch) {
+  const ListFilter filter{options, {}, vectors.rows(), scratch};
+  std::vector<Similar> found;
+  if (row == unknown) return found;
+  found.reserve(at_most(options.n, nearest.size()));
+  Index* const shared = scratch.places.at_least(vectors.columns);
+  for (const Index column : vectors[row].indices) shared[column] = 1;
+  for (const Neighbor& neighbor : nearest) {
+    if (std::cmp_greater_equal(found.size(), options.n)) break;
+    if (!filter.admits(neighbor.index)) continue;
+    Index count = 0;
+#pragma GCC unroll 4
+    for (const Index column : vectors[neighbor.index].indices) count += shared[column];
+    found.push_back({neighbor.index, neighbor.similarity, count});
+  }
+  for (const Index column : vectors[row].indices) shared[column] = 0;
+  return found;
+}
+
 [[nodiscard]] inline std::vector<Similar> list_similar(const Catalog& catalog,
                                                        const NeighborGraph& graph,
                                                        std::int64_t index,
                                                        const ListOptions& options,
                                                        QueryScratch& scratch) {
   const Index row = checked_or_unknown(index, graph.rows(), noun(graph.axis));
-  const ListFilter filter{options, {}, graph.rows(), scratch};
-  std::vector<Similar> found;
-  if (row == unknown) return found;
-  const SparseRows& vectors = catalog.ratings.by(graph.axis);
-  Index* const shared = scratch.places.at_least(vectors.columns);
-  for (const Index column : vectors[row].indices) shared[column] = 1;
-  for (const Neighbor& neighbor : graph[row]) {
-    if (std::cmp_greater_equal(found.size(), options.n)) break;
-    if (!filter.admits(neighbor.index)) continue;
-    Index count = 0;
-    for (const Index column : vectors[neighbor.index].indices) count += shared[column];
-    found.push_back({neighbor.index, neighbor.similarity, count});
-  }
-  for (const Index column : vectors[row].indices) shared[column] = 0;
-  return found;
+  return list_similar(catalog.ratings.by(graph.axis), row,
+                      row == unknown ? std::span<const Neighbor>{} : graph[row], options, scratch);
 }
 
 }  // namespace nearkin::detail

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "nearkin/core/isa.hpp"
 #include "nearkin/models/list_builder.hpp"
 
 namespace nearkin::detail {

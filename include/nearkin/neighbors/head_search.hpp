@@ -1,15 +1,15 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "nearkin/core/execution.hpp"
+#include "nearkin/neighbors/block_delivery.hpp"
 #include "nearkin/neighbors/plan.hpp"
 #include "nearkin/neighbors/pools.hpp"
 
@@ -77,79 +77,16 @@ class HeadSearch {
     }
   }
 
-  /// Bit j of mask i stands for source i and lane j; once transposed, for lane i and source j.
-  using Masks = std::array<std::uint64_t, widest_panel>;
-
-  static void transpose_bits(Masks& masks) {
-    std::uint64_t low = ~std::uint32_t{0};
-#pragma GCC unroll 6
-    for (std::size_t gap = widest_panel / 2; gap > 0; gap /= 2, low ^= low << gap) {
-      for (std::size_t first = 0; first < widest_panel; first += 2 * gap) {
-        for (std::size_t at = first; at < first + gap; ++at) {
-          const std::uint64_t swapped = (masks[at] >> gap ^ masks[at + gap]) & low;
-          masks[at] ^= swapped << gap;
-          masks[at + gap] ^= swapped;
-        }
-      }
+  /// A source meets only the lanes that come before it, of which there is one at least.
+  [[nodiscard]] PairMasks pairs_of(std::span<const Index> sources,
+                                   std::span<const Index> lanes) const {
+    PairMasks pairs{};
+    std::size_t earlier = ranks_[lanes.back()] < ranks_[sources.front()] ? lanes.size() : 0;
+    for (std::size_t at = 0; at < sources.size(); ++at) {
+      while (earlier < lanes.size() && ranks_[lanes[earlier]] < ranks_[sources[at]]) ++earlier;
+      pairs[at] = ~std::uint64_t{0} >> (widest_panel - earlier);
     }
-  }
-
-  struct Admitted {
-    Masks by_source{};
-    Masks by_lane{};
-  };
-
-  /// Which scores reach the floors of the pools that they are for.
-  [[nodiscard]] Admitted admit(const Tile& block, Panel::Scores scores, const Pools& pools) const {
-    alignas(64) std::array<float, widest_panel> floors{};
-    for (std::size_t lane = 0; lane < block.rows.size(); ++lane) {
-      floors[lane] = neighbor_of(pools.floor(block.rows[lane])).similarity;
-    }
-    Admitted admitted;
-    dispatch(simd_, [&]<class Isa>(Isa) NEARKIN_KERNEL {
-      using Floats = Lanes<float, Isa>;
-      // A source meets only the lanes that come before it.
-      std::size_t earlier =
-          ranks_[block.rows.back()] < ranks_[block.sources.front()] ? block.rows.size() : 0;
-      for (std::size_t at = 0; at < block.sources.size(); ++at) {
-        const Index source = block.sources[at];
-        while (earlier < block.rows.size() && ranks_[block.rows[earlier]] < ranks_[source])
-          ++earlier;
-        const Floats own_floor{neighbor_of(pools.floor(source)).similarity};
-        std::uint64_t by_source = 0;
-        std::uint64_t by_lane = 0;
-#pragma GCC unroll 16
-        for (std::size_t lane = 0; lane < widest_panel; lane += Floats::size) {
-          by_source |=
-              std::uint64_t{at_least(Floats::load(&(*scores.for_source)[at][lane]), own_floor)}
-              << lane;
-          by_lane |= std::uint64_t{at_least(Floats::load(&(*scores.for_lane)[at][lane]),
-                                            Floats::load(&floors[lane]))}
-                     << lane;
-        }
-        const std::uint64_t open = ~std::uint64_t{0} >> (widest_panel - earlier);
-        admitted.by_source[at] = by_source & open;
-        admitted.by_lane[at] = by_lane & open;
-      }
-    });
-    transpose_bits(admitted.by_lane);
-    return admitted;
-  }
-
-  /// Adds to the pool of each of `owners` the `others` that its mask names.
-  template <class ScoreOf>
-  static void add_admitted(std::span<const Index> owners, std::span<const Index> others,
-                           const Masks& masks, ScoreOf score_of, Pools& pools, TopK& top) {
-    std::uint64_t takers = 0;
-    for (std::size_t at = 0; at < owners.size(); ++at)
-      takers |= std::uint64_t{masks[at] != 0} << at;
-    for (std::uint64_t rest = takers; rest != 0; rest &= rest - 1)
-      pools.prefetch_room(owners[lowest_bit(rest)]);
-    for (; takers != 0; takers &= takers - 1) {
-      const std::size_t owner = lowest_bit(takers);
-      pools.add(owners[owner], masks[owner], top,
-                [&](std::size_t other) { return Neighbor{others[other], score_of(owner, other)}; });
-    }
+    return pairs;
   }
 
   void search(const Tile& tile, Panel& panel, Pools& pools, TopK& top) const {
@@ -158,16 +95,8 @@ class HeadSearch {
       const auto sources =
           tile.sources.subspan(first, std::min(widest_panel, tile.sources.size() - first));
       for (const Index source : sources) pools.prefetch_state(source);
-      const Panel::Scores scores = panel.score(sources);
-      const Admitted admitted = admit({tile.rows, sources}, scores, pools);
-      add_admitted(
-          sources, tile.rows, admitted.by_source,
-          [&](std::size_t source, std::size_t lane) { return (*scores.for_source)[source][lane]; },
-          pools, top);
-      add_admitted(
-          tile.rows, sources, admitted.by_lane,
-          [&](std::size_t lane, std::size_t source) { return (*scores.for_lane)[source][lane]; },
-          pools, top);
+      BlockDelivery{sources, tile.rows, panel.score(sources)}.deliver(pairs_of(sources, tile.rows),
+                                                                      pools, top);
     }
   }
 

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <span>
 #include <utility>
 
+#include "nearkin/core/branchless.hpp"
 #include "nearkin/core/workspace.hpp"
 #include "nearkin/neighbors/kernels/screen.hpp"
 #include "nearkin/neighbors/kernels/select.hpp"
@@ -24,8 +23,8 @@ struct Candidate {
 /// Keeps the best of the candidates that one vector is offered, in batches.
 class TopK {
  public:
-  /// The most candidates in one offer. With their keys, they stay in the first-level cache.
-  static constexpr std::size_t batch = 1024;
+  /// The most candidates in one offer.
+  static constexpr std::size_t batch = places_batch;
 
   /// `simd` is resolved, and `wanted` is 1 or more.
   TopK(Simd simd, std::size_t wanted, SearchScratch& scratch)
@@ -62,13 +61,14 @@ class TopK {
   template <class CandidateAt>
   void offer_best(float* scores, std::size_t count, std::size_t likely, CandidateAt candidate_at) {
     std::fill_n(scores + count, score_block, 0.0F);
-    for (std::size_t found = 0; found < wanted_; likely = 2 * (wanted_ - found) + 16) {
+    for (std::size_t found = 0, margin = 16; found < wanted_; margin *= 4) {
       const float guess = count > sortable_
                               ? score_reached_by(simd_, scores, count, likely + likely / 10)
                               : no_score;
       const float least = std::max(guess, neighbor_of(kept_.floor).similarity);
       found += offer_reaching(scores, count, least, candidate_at);
       if (guess <= neighbor_of(kept_.floor).similarity) break;
+      likely = 2 * (wanted_ - std::min(found, wanted_)) + margin;
     }
   }
 
@@ -104,20 +104,17 @@ class TopK {
   template <class CandidateAt>
   std::size_t offer_reaching(float* scores, std::size_t count, float least,
                              CandidateAt candidate_at) {
-    std::array<Index, batch + key_padding> places;    // NOLINT(*-member-init): filled below
-    std::array<Neighbor, batch + key_padding> taken;  // NOLINT(*-member-init): likewise
+    std::array<Neighbor, batch + key_padding> taken;  // NOLINT(*-member-init): filled below
     std::size_t kept = 0;
-    for (std::size_t first = 0; first < count;) {
-      const std::size_t found =
-          places_reaching(simd_, scores, first, count, least, places.data(), batch);
-      for (std::size_t at = 0; at < found; ++at) {
-        const Index place = places[at];
+    for_each_reaching(simd_, scores, count, least, [&](std::span<const Index> places) {
+      Neighbor* next = taken.data();
+      for (const Index place : places) {
         const Candidate candidate = candidate_at(place);
-        const std::uint32_t bits = std::bit_cast<std::uint32_t>(std::exchange(scores[place], 0.0F));
-        taken[at] = {candidate.index, std::bit_cast<float>(bits * std::uint32_t{candidate.counts})};
+        *next++ = {candidate.index,
+                   pick(candidate.counts, std::exchange(scores[place], 0.0F), 0.0F)};
       }
-      kept += offer(taken.data(), found);
-    }
+      kept += offer(taken.data(), places.size());
+    });
     return kept;
   }
 

@@ -112,18 +112,19 @@ class RankerTrial : public ListQueries<RankerTrial> {
     Tallies tallies{catalog_.ratings.items(), additions, scratch};
     const float* const reweighting = reweighting_.data();
     for (std::size_t entry = 0; entry < own.size(); ++entry) {
-      if (entry + 1 < own.size()) {
-        prefetch(learned_from(own.indices[entry + 1]));
-        prefetch(walk_from(own.indices[entry + 1]));
-      }
+      const Index next = own.indices[std::min(entry + 1, own.size() - 1)];
       const float liking = catalog_.liking(own.values[entry]);
-      tallies.add(learned_from(own.indices[entry]), liking * discounts_[own.indices[entry]]);
+      tallies.add(learned_from(own.indices[entry]), liking * discounts_[own.indices[entry]],
+                  learned_from(next));
       const std::span<const Neighbor> walk = walk_from(own.indices[entry]);
       const float walk_share = liking * static_cast<float>(mix_.blend);
-      tallies.add(walk.size(), [=](std::size_t at) {
-        const Index target = walk[at].index;
-        return Neighbor{target, walk[at].similarity * walk_share * reweighting[target]};
-      });
+      tallies.add(
+          walk.size(),
+          [=](std::size_t at) {
+            const Index target = walk[at].index;
+            return Neighbor{target, walk[at].similarity * walk_share * reweighting[target]};
+          },
+          [ahead = walk_from(next)](std::size_t at) NEARKIN_KERNEL { prefetch(ahead, at); });
     }
     tallies.offer(list);
   }

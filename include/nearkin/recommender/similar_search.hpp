@@ -38,7 +38,7 @@ class SimilarSearch {
         row == unknown ? std::vector<Neighbor>{}
                        : searcher(axis).live.nearest(ratings().by(axis)[row], depth(options), row,
                                                      (*scratch).search);
-    return list(axis, row, found, options, *scratch);
+    return list_similar(ratings().by(axis), row, found, options, *scratch);
   }
 
   /// One list for each user, or each item.
@@ -53,11 +53,11 @@ class SimilarSearch {
       graph = search(*searcher(axis).scorer,
                      {.keep = depth(options), .limits = limits_, .execution = execution});
     }
-    return lists_of_rows(ratings().by(axis).rows(), options, execution,
-                         [&](Index row, const ListOptions& own) {
-                           if (!at_once) return one(axis, row, own);
-                           return list(axis, row, graph[row], own, *ScratchLease{pool_});
-                         });
+    return lists_of_rows(
+        ratings().by(axis).rows(), options, execution, [&](Index row, const ListOptions& own) {
+          if (!at_once) return one(axis, row, own);
+          return list_similar(ratings().by(axis), row, graph[row], own, *ScratchLease{pool_});
+        });
   }
 
   /// `list_of(row, options)` for each row, across threads.
@@ -110,19 +110,6 @@ class SimilarSearch {
           Searcher{make_scorer(measure_, vectors, knn_.settings().rules)});
     }
     return *made;
-  }
-
-  [[nodiscard]] std::vector<Similar> list(Axis axis, Index row, std::span<const Neighbor> nearest,
-                                          const ListOptions& options, QueryScratch& scratch) const {
-    const SparseRows& rows = ratings().by(axis);
-    const ListFilter filter{options, {}, rows.rows(), scratch};
-    std::vector<Similar> found;
-    for (const auto& [index, similarity] : nearest) {
-      if (std::cmp_equal(found.size(), options.n)) break;
-      if (!filter.admits(index)) continue;
-      found.push_back({index, similarity, overlap(rows[row], rows[index])});
-    }
-    return found;
   }
 
   Knn knn_;

@@ -48,9 +48,22 @@ class Scatter {
         scratch_->sums.at_least(sizeof(Sums) * whole_blocks(matrix_->columns)));
   }
 
-  /// Calls `visit(row, x, y)` for each meeting.
-  template <class Visit>
-  NEARKIN_KERNEL void for_each_meeting(const VectorView& vector, Visit visit) const {
+  /// Adds each meeting to its row's sums. If `Lists`, it notes the rows that it reaches from `next`
+  /// on, and returns the end of that list.
+  template <bool Lists>
+  Index* add_columns([[maybe_unused]] Simd simd, const VectorView& vector, Sums* sums,
+                     Index* next) const {
+    if constexpr (FinishesInLanes<M, Sums>) {
+      // On the panels' path, so that a product rounds as it does there.
+      return dispatch(
+          simd, [&]<class Isa>(Isa) NEARKIN_KERNEL { return add_each<Lists>(vector, sums, next); });
+    } else {
+      return add_each<Lists>(vector, sums, next);
+    }
+  }
+
+  template <bool Lists>
+  NEARKIN_KERNEL Index* add_each(const VectorView& vector, Sums* sums, Index* next) const {
     for (std::size_t entry = 0; entry < vector.size(); ++entry) {
       if (entry + 1 < vector.size()) columns_->prefetch(vector.indices[entry + 1], 1, 4);
       const float own = vector.values[entry];
@@ -59,7 +72,15 @@ class Scatter {
       const float* const values = column.values.data();
       const std::size_t count = column.size();
       const auto meet = [&](std::size_t at) NEARKIN_KERNEL {
-        visit(rows[at], Reversed ? values[at] : own, Reversed ? own : values[at]);
+        const Index row = rows[at];
+        Sums updated = sums[row];
+        if constexpr (Lists) {
+          *next = row;
+          next += Scores::may_be_new(updated) ? 1 : 0;
+        }
+        add_entry(scores_->measure, updated, Reversed ? values[at] : own,
+                  Reversed ? own : values[at]);
+        sums[row] = updated;
       };
       constexpr std::size_t step = SingleSum<M, Sums> ? 8 : 2;
       std::size_t at = 0;
@@ -69,21 +90,14 @@ class Scatter {
       }
       for (; at < count; ++at) meet(at);
     }
+    return next;
   }
 
   void offer_reached(const VectorView& vector, std::size_t meetings, const Profile& own,
                      TopK& top) const {
-    const Scores& scores = *scores_;
     Sums* const sums = cleared_sums();
     Index* const reached = scratch_->reached.at_least(meetings + 1);
-    Index* next = reached;
-    for_each_meeting(vector, [&](Index row, float x, float y) NEARKIN_KERNEL {
-      Sums updated = sums[row];
-      *next = row;
-      next += Scores::may_be_new(updated) ? 1 : 0;
-      add_entry(scores.measure, updated, x, y);
-      sums[row] = updated;
-    });
+    const Index* const next = add_columns<true>(top.simd(), vector, sums, reached);
     offer_rows(
         sums, static_cast<std::size_t>(next - reached),
         [reached](std::size_t at) { return reached[at]; }, own, top);
@@ -130,13 +144,8 @@ class Scatter {
   }
 
   void offer_every_row(const VectorView& vector, const Profile& own, TopK& top) const {
-    const Scores& scores = *scores_;
     Sums* const sums = cleared_sums();
-    for_each_meeting(vector, [&scores, sums](Index row, float x, float y) NEARKIN_KERNEL {
-      Sums updated = sums[row];
-      add_entry(scores.measure, updated, x, y);
-      sums[row] = updated;
-    });
+    add_columns<false>(top.simd(), vector, sums, nullptr);
     const std::size_t rows = matrix_->columns;
     if constexpr (SingleSum<M, Sums>) {
       float* const found = scratch_->scores.at_least(rows + score_block);
@@ -144,9 +153,9 @@ class Scatter {
       constexpr std::size_t piece = 1024;
       for (std::size_t first = 0; first < rows; first += piece) {
         const std::size_t count = whole_blocks(std::min(piece, rows - first));
-        scores.template score_lanes<Reversed>(top.simd(),
-                                              reinterpret_cast<const float*>(sums + first), own,
-                                              scores.profiles.data() + first, count, found + first);
+        scores_->template score_lanes<Reversed>(
+            top.simd(), reinterpret_cast<const float*>(sums + first), own,
+            scores_->profiles.data() + first, count, found + first);
         std::memset(static_cast<void*>(sums + first), 0, count * sizeof(Sums));
       }
       top.offer_best(found, rows, top.wanted(), [](Index row) { return Candidate{row}; });

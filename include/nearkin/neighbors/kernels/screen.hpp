@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <span>
 
 #include "nearkin/core/index.hpp"
 #include "nearkin/core/lanes.hpp"
@@ -129,18 +130,21 @@ NEARKIN_KERNEL inline Index* append_places(std::uint8_t byte, Index first, Index
   return next + Isa::count_bits(byte);
 }
 
+/// The most places that are handed over at once. They stay in the first-level cache.
+inline constexpr std::size_t places_batch = 1024;
+
 /// Writes the place of each score from `start` on that reaches `least`, and returns their number.
-/// It stops before they could pass `most`, and moves `start` there. `places` has eight to spare.
+/// It stops before they could pass a batch, and moves `start` there. `places` has eight to spare.
 [[gnu::noinline]] inline std::size_t places_reaching(Simd simd, const float* scores,
                                                      std::size_t& start, std::size_t count,
-                                                     float least, Index* places, std::size_t most) {
+                                                     float least, Index* places) {
   return dispatch(simd, [=, &start]<class Isa>(Isa) NEARKIN_KERNEL {
     using Floats = Lanes<float, Isa>;
     constexpr std::size_t step = std::max<std::size_t>(Floats::size, 8);
     const Floats floor{least};
     Index* next = places;
     std::size_t first = start;
-    for (; first < count && next <= places + most - score_block; first += score_block) {
+    for (; first < count && next <= places + places_batch - score_block; first += score_block) {
 #pragma GCC unroll 8
       for (std::size_t offset = 0; offset < score_block; offset += step) {
         const std::size_t at = first + offset;
@@ -157,8 +161,19 @@ NEARKIN_KERNEL inline Index* append_places(std::uint8_t byte, Index first, Index
       }
     }
     start = first;
+    while (next != places && next[-1] >= count) --next;  // A floor below 0 lets the zeros in.
     return static_cast<std::size_t>(next - places);
   });
+}
+
+/// Calls `take(places)` with batches of the places whose scores reach `least`.
+template <class Take>
+void for_each_reaching(Simd simd, const float* scores, std::size_t count, float least, Take take) {
+  std::array<Index, places_batch + 8> places;  // NOLINT(*-member-init): filled below
+  for (std::size_t first = 0; first < count;) {
+    take(std::span<const Index>{places.data(),
+                                places_reaching(simd, scores, first, count, least, places.data())});
+  }
 }
 
 }  // namespace nearkin::detail
