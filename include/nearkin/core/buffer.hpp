@@ -27,9 +27,12 @@ struct BufferAllocator {
   explicit BufferAllocator(const BufferAllocator<Other>& /*other*/) {}
 
   [[nodiscard]] T* allocate(std::size_t count) {
-    void* memory = ::operator new(count * sizeof(T), alignment(count));
+    // A last part that filled no huge page would take hundreds of faults.
+    const std::size_t unit = is_large(count) ? huge_page : 1;
+    const std::size_t bytes = (count * sizeof(T) + unit - 1) / unit * unit;
+    void* memory = ::operator new(bytes, alignment(count));
 #ifdef MADV_HUGEPAGE
-    if (is_large(count)) madvise(memory, count * sizeof(T), MADV_HUGEPAGE);
+    if (is_large(count)) madvise(memory, bytes, MADV_HUGEPAGE);
 #endif
     return static_cast<T*>(memory);
   }
@@ -44,7 +47,7 @@ struct BufferAllocator {
   bool operator==(const BufferAllocator&) const = default;
 
  private:
-  static bool is_large(std::size_t count) { return count * sizeof(T) >= huge_page; }
+  static bool is_large(std::size_t count) { return count * sizeof(T) >= huge_page / 2; }
   static std::align_val_t alignment(std::size_t count) {
     return std::align_val_t{is_large(count) ? huge_page : cache_line};
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -37,27 +38,26 @@ class HeadSearch {
   }
 
   void run(Pools& pools, std::size_t keep, const Execution& execution) const {
-    // With few tiles, each one's sources are split so that every worker has several tasks.
     constexpr std::size_t entries_worth_a_thread = 100'000;
     const std::size_t most_tasks =
         tiles_.size() * scorer_->rows().entries() / entries_worth_a_thread;
     const unsigned workers = worker_count(execution, most_tasks);
-    const std::size_t parts =
-        1 + std::size_t{8} * (workers - 1) / std::max<std::size_t>(tiles_.size(), 1);
+    const std::size_t parts = parts_for(workers);
     const std::optional<Stars> stars = scorer_->stars();
     const Buffer<std::int16_t> units =
         stars ? in_units(scorer_->prepared_entries(), *stars, execution) : Buffer<std::int16_t>{};
     std::vector<std::unique_ptr<Panel>> panels(workers);
     std::vector<SearchScratch> scratch(workers);
+    std::vector<std::atomic<std::size_t>> next_tiles(parts);
     parallel_for(execution, "comparing long rows", tiles_.size() * parts, workers,
-                 [&](std::size_t task, unsigned worker) {
-                   const Tile& tile = tiles_[task / parts];
-                   const std::size_t first = tile.sources.size() * (task % parts) / parts;
-                   const std::size_t last = tile.sources.size() * (task % parts + 1) / parts;
+                 [&](std::size_t /*task*/, unsigned worker) {
+                   // A worker keeps to its own part while that has tiles left.
+                   std::size_t part = worker % parts;
+                   std::size_t tile = 0;
+                   while ((tile = next_tiles[part]++) >= tiles_.size()) part = (part + 1) % parts;
                    if (!panels[worker]) panels[worker] = scorer_->make_panel(simd_, units);
                    TopK top{simd_, keep, scratch[worker]};
-                   search({tile.rows, tile.sources.subspan(first, last - first)}, *panels[worker],
-                          pools, top);
+                   search(tiles_[tile], part, parts, *panels[worker], pools, top);
                  });
   }
 
@@ -77,6 +77,18 @@ class HeadSearch {
     }
   }
 
+  /// The sources are dealt into parts, and each part loads every panel. That pays if there are too
+  /// few tiles to go round, or if each worker can then keep its sources' pools in its own cache.
+  [[nodiscard]] std::size_t parts_for(unsigned workers) const {
+    constexpr std::size_t most_cached_rows = 16'384;
+    constexpr unsigned most_repeated_loads = 4;
+    const std::size_t enough =
+        1 + std::size_t{8} * (workers - 1) / std::max<std::size_t>(tiles_.size(), 1);
+    const bool stays_cached =
+        everyone_.size() <= most_cached_rows && workers <= most_repeated_loads;
+    return stays_cached ? (enough + workers - 1) / workers * workers : enough;
+  }
+
   /// A source meets only the lanes that come before it, of which there is one at least.
   [[nodiscard]] PairMasks pairs_of(std::span<const Index> sources,
                                    std::span<const Index> lanes) const {
@@ -89,11 +101,15 @@ class HeadSearch {
     return pairs;
   }
 
-  void search(const Tile& tile, Panel& panel, Pools& pools, TopK& top) const {
-    panel.load(tile.rows);
-    for (std::size_t first = 0; first < tile.sources.size(); first += widest_panel) {
-      const auto sources =
-          tile.sources.subspan(first, std::min(widest_panel, tile.sources.size() - first));
+  void search(const Tile& tile, std::size_t part, std::size_t parts, Panel& panel, Pools& pools,
+              TopK& top) const {
+    // Blocks are counted from the last source, so that each is in the same part for every tile.
+    const std::size_t blocks = (tile.sources.size() + widest_panel - 1) / widest_panel;
+    if (part < blocks) panel.load(tile.rows);
+    for (std::size_t block = blocks; block-- > 0;) {
+      if (block % parts != part) continue;
+      const auto up_to_end = tile.sources.first(tile.sources.size() - block * widest_panel);
+      const auto sources = up_to_end.last(std::min(widest_panel, up_to_end.size()));
       for (const Index source : sources) pools.prefetch_state(source);
       BlockDelivery{sources, tile.rows, panel.score(sources)}.deliver(pairs_of(sources, tile.rows),
                                                                       pools, top);

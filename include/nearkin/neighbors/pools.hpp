@@ -23,8 +23,8 @@ namespace nearkin::detail {
 /// Each row's best candidates so far, as keys in the row's own room in the graph. Any thread may
 /// add to any row: the best of a set do not depend on the order in which they came.
 class Pools {
-  /// The atomics are read without the hold only as hints.
-  struct alignas(32) State {
+  /// The atomics are read without the hold only as hints. Each has a cache line of its own.
+  struct alignas(64) State {
     std::atomic<Key> floor{no_key};
     Neighbor* room = nullptr;
     Index capacity = 0;

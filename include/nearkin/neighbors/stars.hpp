@@ -70,7 +70,7 @@ struct Stars {
   Buffer<std::int16_t> units(values.size());
   const float per_unit = stars.unit > 0 ? 1 / stars.unit : 0;
   parallel_chunks(
-      execution, "preparing vectors", values.size(), 1U << 20U,
+      execution, "preparing vectors", values.size(), 1U << 18U,
       [per_unit, from = values.data(), to = units.data()](std::size_t at, std::size_t last) {
         const auto convert = [=](std::size_t entry) {
           to[entry] = static_cast<std::int16_t>(from[entry] * per_unit);
