@@ -23,8 +23,7 @@ template <std::floating_point Real>
 /// 1/√x, to the last two bits, for a normal `x` above 0. For 0 it is finite.
 [[nodiscard, gnu::always_inline]] inline double inverse_square_root(double x) {
   constexpr std::uint64_t three_halves_of_one = 0x5FE6'EB50'0000'0000;
-  double root =
-      std::bit_cast<double>(three_halves_of_one - (std::bit_cast<std::uint64_t>(x) >> 1U));
+  auto root = std::bit_cast<double>(three_halves_of_one - (std::bit_cast<std::uint64_t>(x) >> 1U));
   const double half = x / 2;
 #pragma GCC unroll 4
   for (int step = 0; step < 4; ++step) root *= 1.5 - half * root * root;
@@ -40,7 +39,7 @@ template <std::floating_point Real>
   constexpr std::int32_t two_thirds_of_one = 0x2A51'37A0;
   const auto third =
       static_cast<std::int32_t>(static_cast<float>(std::bit_cast<std::int32_t>(x)) * (1.0F / 3));
-  float root = std::bit_cast<float>(third + two_thirds_of_one);
+  auto root = std::bit_cast<float>(third + two_thirds_of_one);
 #pragma GCC unroll 3
   for (int step = 0; step < 3; ++step) root += (x / (root * root) - root) * (1.0F / 3);
   return root;

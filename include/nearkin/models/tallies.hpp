@@ -91,7 +91,7 @@ class Tallies {
       dispatch(simd(),
                [=]<class Isa>(Isa) NEARKIN_KERNEL { copy_scores<Isa>(tallies, count, scores); });
       offer_highest(scores, count, list,
-                    [=](Index item) { return std::pair{item, float{tallies[item][1]}}; });
+                    [=](Index item) { return std::pair{item, tallies[item][1]}; });
       std::memset(static_cast<void*>(tallies), 0, count * sizeof(Tally));
     }
   }

@@ -56,10 +56,10 @@ class BoundDistance : public Preparation, public Norm {
       : Preparation{vectors,
                     form.weight == DistanceWeight::chance ? Offset::baseline : Offset::none},
         Norm{norm},
-        is_whole_{form.over == Over::whole},
-        is_chance_{form.weight == DistanceWeight::chance},
-        is_per_entry_{form.is_mean || form.weight == DistanceWeight::per_entry},
-        is_mean_{form.is_mean},
+        is_whole_{form.over == Over::whole ? 1 : 0},
+        is_chance_{form.weight == DistanceWeight::chance ? 1 : 0},
+        is_per_entry_{form.is_mean || form.weight == DistanceWeight::per_entry ? 1 : 0},
+        is_mean_{form.is_mean ? 1 : 0},
         chance_ratio_{static_cast<Real>(std::exp2(norm.p / 2.0 - 1))} {}
 
   [[nodiscard]] Whole profile(const VectorView& vector) const {
