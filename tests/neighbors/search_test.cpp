@@ -100,6 +100,20 @@ TEST_CASE("A search gives the same bits on any threads, for any rows and for any
   check(Rp3Beta{}, {skewed_ratings(false), Axis::users});
 }
 
+TEST_CASE("A cosine has the same bits from a panel as from the scatter") {
+  const Vectors items{random_ratings({90, 70, 0.3, 0, true}), Axis::items};
+  for (const double shrink : {0, 4}) {
+    const auto scorer = detail::make_scorer(Cosine{}, items, {.shrink = shrink});
+    for (const Simd simd : kernel_paths()) {
+      const auto with_head = [&](Index one_in) {
+        return detail::search(*scorer, plan_with_head(*scorer, simd, one_in),
+                              {.execution = {.simd = simd}});
+      };
+      CHECK(with_head(0) == with_head(1));
+    }
+  }
+}
+
 TEST_CASE("The best of many candidates are those that a full sort gives") {
   detail::Random random{3};
   detail::SearchScratch scratch;

@@ -32,7 +32,11 @@ struct DotOf {
 
   Real dot{};
 
-  NEARKIN_KERNEL void add(const Real& x, const Real& y, const Real& /*present*/) { dot += x * y; }
+  NEARKIN_KERNEL void add(const Real& x, const Real& y, const Real& /*present*/) {
+    // In one expression, clang would fuse these for a number and not for a register.
+    const Real product = x * y;
+    dot += product;
+  }
   [[nodiscard]] DotOf mirrored() const { return *this; }
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstring>
 #include <type_traits>
@@ -62,6 +63,18 @@ class Scatter {
     }
   }
 
+  NEARKIN_KERNEL void add(Sums& sums, float x, float y) const {
+    if constexpr (std::same_as<Sums, CountedDot> && UsesPanels<M, Sums>) {
+      // Left to itself, g++ pairs the two additions, and then does not fuse the product into them.
+      using Two = Vector<float, sizeof(Sums)>;
+      const Two terms = Two{1, x} * Two{1, y};
+      const Two both = Two{sums.count, sums.dot} + terms;
+      sums = {both[0], both[1]};
+    } else {
+      add_entry(scores_->measure, sums, x, y);
+    }
+  }
+
   template <bool Lists>
   NEARKIN_KERNEL Index* add_each(const VectorView& vector, Sums* sums, Index* next) const {
     for (std::size_t entry = 0; entry < vector.size(); ++entry) {
@@ -78,8 +91,7 @@ class Scatter {
           *next = row;
           next += Scores::may_be_new(updated) ? 1 : 0;
         }
-        add_entry(scores_->measure, updated, Reversed ? values[at] : own,
-                  Reversed ? own : values[at]);
+        add(updated, Reversed ? values[at] : own, Reversed ? own : values[at]);
         sums[row] = updated;
       };
       constexpr std::size_t step = SingleSum<M, Sums> ? 8 : 2;
