@@ -42,7 +42,7 @@ class CostModel {
   /// Moves these rows to the head, and returns the cycles that this saves.
   double gain(std::span<const Index> tile) {
     const double finish_cost = shape_.is_dot ? 1 : 8;
-    const double scatter_cost = shape_.is_dot ? 3 : 5;
+    const double scatter_cost = (shape_.is_dot ? 3 : 5) * (rows_ > most_cached_sums ? 1.6 : 1);
     double saved = -entries_ * entry_cost_ -
                    rows_ * (source_cost + static_cast<double>(shape_.width) * finish_cost);
     for (const Index row : tile) {
@@ -64,6 +64,7 @@ class CostModel {
  private:
   // Measured on Zen 3. The total changes slowly around the best head, so they need not be exact.
   static constexpr double source_cost = 80;
+  static constexpr double most_cached_sums = 128e3;
   static constexpr double listing_cost = 2;
   static constexpr double pooling_cost = 20;
   // For a keep of 100. The real one must not sway the plan.
