@@ -20,7 +20,7 @@ template <std::floating_point Real>
 // The roots start from a multiple of the exponent, which is within 4%. Each of Newton's steps then
 // squares the error.
 
-/// 1/√x, to the last two bits, for a normal `x` above 0. For 0 it is finite.
+/// 1/√x, to the last two bits, for a normal `x` above 0.
 [[nodiscard, gnu::always_inline]] inline double inverse_square_root(double x) {
   constexpr std::uint64_t three_halves_of_one = 0x5FE6'EB50'0000'0000;
   auto root = std::bit_cast<double>(three_halves_of_one - (std::bit_cast<std::uint64_t>(x) >> 1U));
@@ -31,7 +31,8 @@ template <std::floating_point Real>
 }
 
 [[nodiscard, gnu::always_inline]] inline float square_root(float x) {
-  return static_cast<float>(x * inverse_square_root(x));
+  constexpr double below_any_float = 1e-100;  // It keeps the inverse for 0 in range.
+  return static_cast<float>(x * inverse_square_root(x + below_any_float));
 }
 
 /// `x` is not negative. It is right to a float's last two bits, but that 0 gives 1e-13 or less.
