@@ -90,8 +90,10 @@ class Tallies {
     } else {
       dispatch(simd(),
                [=]<class Isa>(Isa) NEARKIN_KERNEL { copy_scores<Isa>(tallies, count, scores); });
-      offer_highest(scores, count, list,
-                    [=](Index item) { return std::pair{item, tallies[item][1]}; });
+      offer_highest(scores, count, list, [=](Index item) {
+        const float voters = tallies[item][1];
+        return std::pair{item, voters};
+      });
       std::memset(static_cast<void*>(tallies), 0, count * sizeof(Tally));
     }
   }
